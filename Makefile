@@ -1,0 +1,71 @@
+VERSION := 0.1.0
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+LIBRARIES := libcurl libarchive inih jansson libcrypto
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings \
+	-Wformat=2 -Wno-format-nonliteral -Wno-unused-parameter
+# The tables in base/record.c and recipe/schema.c reach typed lists through one untyped struct.
+COMPILE := -std=gnu11 -fno-strict-aliasing -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Isrc \
+	$(WARNINGS) $(shell pkg-config --cflags $(LIBRARIES))
+LINK := $(shell pkg-config --libs $(LIBRARIES)) -ldl -lm
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+SOURCES := $(wildcard src/*/*.c)
+ASSETS := $(sort $(wildcard recipes/*.ini recipes/*/* profiles/*.ini profiles/*/* \
+	src/verify/kernels/*.cl))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
+UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
+C_FILES := $(wildcard src/*.c src/*/*.[ch] tests/*/*.[ch])
+SCRIPTS := bootstrap .ci/run tools/embed tests/run \
+	$(wildcard tests/*/*.bats tests/*/*.bash tests/*/*.sh)
+
+.PHONY: all install test unit sanitized lint format clean
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/clsetup
+
+$(BUILD)/clsetup: $(BUILD)/src/main.o $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK)
+
+$(BUILD)/unit: $(UNIT_OBJECTS) $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK) $$(pkg-config --libs cmocka)
+
+$(BUILD)/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(COMPILE) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/assets.o: $(ASSETS) recipes profiles tools/embed
+	@mkdir -p $(@D)
+	@sh tools/embed $(ASSETS) >$(BUILD)/assets.c
+	$(CC) $(COMPILE) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/assets.c
+
+install: $(BUILD)/clsetup
+	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/clsetup"
+
+unit: $(BUILD)/unit
+
+sanitized:
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' all unit
+
+test: all unit sanitized
+	tests/run
+
+lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+	$(MAKE) BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror' all
+	clang-format --dry-run --Werror $(C_FILES) src/verify/kernels/*.cl
+	shellcheck --external-sources $(SCRIPTS)
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- $(COMPILE)
+	@touch $@
+
+format:
+	clang-format -i $(C_FILES) src/verify/kernels/*.cl
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d) $(UNIT_OBJECTS:.o=.d) $(BUILD)/src/main.d

@@ -1,0 +1,77 @@
+#include "apply/operations.h"
+
+#include "pkg/packages.h"
+#include "store/changes.h"
+#include "store/store.h"
+
+#include <stdlib.h>
+
+/* The store whose lock this process holds. */
+static const char *open_prefix;
+
+static bool malformed(const char *op, struct error *err)
+{
+    return FAIL(err, ERROR_INPUT, NULL, "the helper cannot do '%s' as it was asked", op ?: "");
+}
+
+static bool run_packages(const char *op, const json_t *request, const struct journal *journal,
+                         json_t **reply, struct error *err)
+{
+    const struct package_request packages = {json_text_at(request, "manager"),
+                                             json_texts_at(request, "names"),
+                                             json_texts_at(request, "forbidden")};
+    if (!manager_find(packages.manager))
+        return malformed(op, err);
+    /* sudo drops these, and behind a proxy nothing downloads without them. */
+    const strv proxies = json_texts_at(request, "proxies");
+    FOR_EACH (setting, proxies)
+        if (str_match(str_lower(*setting), "^[a-z]+_proxy=").count)
+            putenv(str_dup(*setting));
+    strv names = {0};
+    const bool ok =
+        str_eq(op, "keep")
+            ? packages_keep(packages.manager, json_texts_at(request, "files"), journal, &names, err)
+            : packages_install(&packages, journal, &names, err);
+    *reply = json_pack("{s:o}", "packages", json_of_texts(names));
+    return ok;
+}
+
+static bool run_publish(const json_t *request, json_t **reply, struct error *err)
+{
+    const char *stage = json_text_at(request, "stage");
+    struct receipt receipt = {0};
+    if (!record_decode(&receipt_record, json_object_get(request, "receipt"), &receipt, err) ||
+        !stage || !receipt.build.library)
+        return malformed("publish", err);
+    if (!store_publish(open_prefix, stage, &receipt, err))
+        return false;
+    *reply = json_pack("{s:I}", "generation", (json_int_t)receipt.generation);
+    return true;
+}
+
+bool operation_run(const json_t *request, const struct journal *journal, json_t **reply,
+                   struct error *err)
+{
+    const char *op = json_text_at(request, "op");
+    const char *prefix = json_text_at(request, "prefix");
+    const char *vendors = json_text_at(request, "vendors");
+    const long generation = (long)json_integer_value(json_object_get(request, "generation"));
+    if (str_eq(op, "packages") || str_eq(op, "keep"))
+        return run_packages(op, request, journal, reply, err);
+    if (str_eq(op, "open") && prefix && !open_prefix) {
+        open_prefix = store_open(prefix, err) ? prefix : NULL;
+        return open_prefix;
+    }
+    if (!open_prefix)
+        return malformed(op, err);
+    if (str_eq(op, "record"))
+        return changes_add_packages(open_prefix, json_texts_at(request, "added"),
+                                    json_texts_at(request, "kept"), err);
+    if (str_eq(op, "publish"))
+        return run_publish(request, reply, err);
+    if (str_eq(op, "discard") && generation > 0)
+        return store_discard(open_prefix, generation, err);
+    if (str_eq(op, "activate") && vendors && generation > 0)
+        return store_activate(open_prefix, vendors, generation, err);
+    return malformed(op, err);
+}

@@ -1,0 +1,20 @@
+#include "base/assets.h"
+
+#include "base/fs.h"
+
+const char *asset_text(const char *name)
+{
+    for (const struct asset *asset = assets; asset->name; asset++)
+        if (str_eq(asset->name, name))
+            return asset->text;
+    return NULL;
+}
+
+strv asset_list_ini(const char *dir)
+{
+    strv names = {0};
+    for (const struct asset *asset = assets; asset->name; asset++)
+        if (str_eq(path_dir(asset->name), dir) && str_ends(asset->name, ".ini"))
+            PUSH(names, asset->name);
+    return names;
+}

@@ -1,0 +1,17 @@
+/* The recipes, profiles and kernels that are compiled into the program. */
+#pragma once
+
+#include "base/str.h"
+
+struct asset {
+    const char *name; /* its path in the source tree */
+    const char *text;
+};
+
+/* Made by tools/embed; ends with a NULL name. */
+extern const struct asset assets[];
+
+/* NULL if there is none. */
+const char *asset_text(const char *name);
+/* The names of the "*.ini" files right in `dir`. */
+strv asset_list_ini(const char *dir);

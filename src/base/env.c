@@ -1,0 +1,102 @@
+#include "base/env.h"
+
+#include "base/fs.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *env_value(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+strv env_current(void)
+{
+    strv env = {0};
+    for (char **entry = environ; *entry; entry++)
+        PUSH(env, *entry);
+    return env;
+}
+
+static const char *name_of(const char *entry)
+{
+    return str_ndup(entry, strcspn(entry, "="));
+}
+
+const char *env_get(strv env, const char *name)
+{
+    const char *prefix = str_fmt("%s=", name);
+    FOR_EACH (entry, env)
+        if (str_starts(*entry, prefix))
+            return *entry + strlen(prefix);
+    return NULL;
+}
+
+strv env_without(strv env, strv patterns)
+{
+    strv kept = {0};
+    FOR_EACH (entry, env)
+        if (!strv_glob(patterns, name_of(*entry)))
+            PUSH(kept, *entry);
+    return kept;
+}
+
+strv env_with(strv env, strv settings)
+{
+    strv names = {0};
+    FOR_EACH (setting, settings)
+        PUSH(names, name_of(*setting));
+    return strv_concat(env_without(env, names), settings);
+}
+
+/* Where WSL mounts the Windows drives: /mnt/c, or wherever wsl.conf has moved them. */
+static strv windows_drives(const char *root)
+{
+    strv patterns = STRV("/mnt/[a-z]/*");
+    const strv mounts = str_split(fs_text(str_fmt("%s/proc/mounts", root)), "\n");
+    FOR_EACH (mount, mounts) {
+        const strv fields = str_split(*mount, " ");
+        if (fields.count > 2 && str_has(*mount, "drvfs"))
+            PUSH(patterns, str_fmt("%s/*", fields.items[1]));
+    }
+    return patterns;
+}
+
+strv env_clean_path(const char *root)
+{
+    const strv windows = windows_drives(root);
+    const strv dirs = strv_concat(str_split(env_value("PATH"), ":"),
+                                  STRV("/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"));
+    strv kept = {0};
+    FOR_EACH (dir, dirs)
+        if (**dir == '/' && !strv_glob(windows, path_join(*dir, "")) &&
+            !fs_exists(str_fmt("%s%s/conda-meta", root, path_dir(*dir))))
+            strv_add_new(&kept, *dir);
+    return kept;
+}
+
+strv env_clean(void)
+{
+    const strv dropped =
+        str_split("POCL_* OCL_ICD_* OPENCL_VENDOR_PATH OPENCL_LAYERS CONDA_* CMAKE_* CTEST_* "
+                  "DESTDIR CC CXX CPP LD AR AS NM RANLIB STRIP CFLAGS CXXFLAGS CPPFLAGS LDFLAGS "
+                  "MAKEFLAGS CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_RUN_PATH "
+                  "NINJA_STATUS CLICOLOR_FORCE",
+                  " ");
+    /* The C locale, because the children's messages are read here. */
+    return env_with(env_without(env_current(), dropped),
+                    STRV(str_fmt("PATH=%s", strv_join(env_clean_path(""), ":")), "LC_ALL=C"));
+}
+
+const char *env_which(strv env, const char *program)
+{
+    if (strchr(program, '/'))
+        return program;
+    const strv dirs = str_split(env_get(env, "PATH"), ":");
+    FOR_EACH (dir, dirs)
+        if (fs_is_program(path_join(*dir, program)))
+            return path_join(*dir, program);
+    return NULL;
+}

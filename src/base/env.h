@@ -1,0 +1,22 @@
+/* Environments for children, as lists of NAME=VALUE. */
+#pragma once
+
+#include "base/str.h"
+
+/* This process's variable, or NULL when it is unset or empty. */
+const char *env_value(const char *name);
+
+strv env_current(void);
+/* The caller's environment without what would misdirect a build or a probe: Windows and conda
+ * folders in PATH, compiler settings, and PoCL's and the loader's variables. */
+strv env_clean(void);
+/* The folders of PATH that env_clean() keeps. `root` is where to look at them: "" for here. */
+strv env_clean_path(const char *root);
+
+const char *env_get(strv env, const char *name);
+/* A copy of `env` with these NAME=VALUE entries in force. */
+strv env_with(strv env, strv settings);
+/* A copy of `env` without the names that match these globs. */
+strv env_without(strv env, strv patterns);
+/* The program's path by `env`'s PATH, or NULL. */
+const char *env_which(strv env, const char *program);

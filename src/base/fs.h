@@ -1,0 +1,58 @@
+/* Paths and files. */
+#pragma once
+
+#include "base/error.h"
+
+const char *path_join(const char *dir, const char *name);
+const char *path_dir(const char *path);
+const char *path_base(const char *path);
+/* From the working folder, without "." parts or doubled slashes. Links stay. */
+const char *path_absolute(const char *path);
+/* Relative, with no ".." part. */
+bool path_stays_inside(const char *path);
+
+/* These follow links, and are false for NULL. */
+bool fs_exists(const char *path);
+bool fs_is_dir(const char *path);
+bool fs_is_program(const char *path);
+
+/* NULL when the path does not exist, or is no link. */
+const char *fs_realpath(const char *path);
+const char *fs_readlink(const char *path);
+/* `path`, or the nearest folder above it that exists. */
+const char *fs_nearest(const char *path);
+/* Whether this user can write in `dir`, or make it. */
+bool fs_can_write(const char *dir);
+/* The names in `dir` that match a glob, sorted. Names that start with a dot are left out. */
+strv fs_list(const char *dir, const char *pattern);
+
+struct text {
+    const char *bytes; /* ends in a NUL that `size` does not count */
+    size_t size;
+};
+
+/* Reads a file of at most 16 MiB. */
+bool fs_read(const char *path, struct text *text, struct error *err);
+/* Drops a byte order mark, and refuses what Windows tools save as "Unicode". */
+bool text_check(const char *path, struct text *text, struct error *err);
+/* The file's text, or NULL. */
+const char *fs_text(const char *path);
+
+/* These two replace `path` in one rename, and sync it and its folder. */
+bool fs_write(const char *path, const char *text, struct error *err);
+bool fs_link(const char *path, const char *target, struct error *err);
+bool fs_rename(const char *from, const char *to, struct error *err);
+
+bool fs_copy(const char *from, const char *to, struct error *err);
+/* Copies the rest of an open file to a new, synced file. */
+bool fs_copy_open(int from, const char *to, unsigned mode, struct error *err);
+bool fs_sync(const char *path, struct error *err);
+bool fs_mkdirs(const char *dir, struct error *err);
+/* Removes a file or a tree without following links. A missing one is no error. */
+bool fs_remove(const char *path, struct error *err);
+bool fs_fresh_dir(const char *dir, struct error *err);
+/* Takes `dir`'s lock until the process ends, or fails at once. */
+bool fs_lock(const char *dir, struct error *err);
+
+void fd_close(const int *fd);
+#define AUTO_CLOSE __attribute__((cleanup(fd_close)))

@@ -1,0 +1,34 @@
+#include "base/interrupt.h"
+
+#include <signal.h>
+
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number)
+{
+    interrupted = 1;
+}
+
+void interrupt_catch(void)
+{
+    const struct sigaction action = {.sa_handler = on_signal};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    /* Under nohup a closed terminal must not end the run. */
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
+        sigaction(SIGHUP, &action, NULL);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+bool interrupt_pending(void)
+{
+    return interrupted;
+}
+
+bool interrupt_check(struct error *err)
+{
+    if (!interrupted)
+        return true;
+    err->details = (strv){0};
+    return FAIL(err, ERROR_FAILED, "Run the same command again to go on.", "interrupted");
+}

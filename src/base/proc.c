@@ -1,0 +1,197 @@
+#include "base/proc.h"
+
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/interrupt.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    LINE_LIMIT = 65536, /* a longer line arrives in pieces */
+    KEPT_LINES = 50000, /* beyond this, lines are passed on but not kept */
+    GRACE_S = 3,        /* between SIGTERM and SIGKILL */
+};
+
+struct stream {
+    int fd;
+    bool is_out;
+    size_t used;
+    char buffer[LINE_LIMIT + 1];
+};
+
+double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static char *const *terminated(strv list)
+{
+    return (char *const *)strv_concat(list, STRV(NULL)).items;
+}
+
+/* Returns 0 or an errno value. */
+static int spawn(const struct proc *proc, const posix_spawn_file_actions_t *actions, short flags,
+                 pid_t *pid)
+{
+    const strv env = proc->env.count ? proc->env : env_clean();
+    const char *program = env_which(env, proc->argv.items[0]);
+    if (!program)
+        return ENOENT;
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t defaults;
+    sigemptyset(&defaults);
+    sigaddset(&defaults, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &defaults);
+    posix_spawnattr_setflags(&attributes, (short)(flags | POSIX_SPAWN_SETSIGDEF));
+    const int failure =
+        posix_spawn(pid, program, actions, &attributes, terminated(proc->argv), terminated(env));
+    posix_spawnattr_destroy(&attributes);
+    return failure;
+}
+
+static void end_line(const struct proc *proc, struct stream *stream, struct proc_result *result)
+{
+    if (!stream->used)
+        return;
+    stream->buffer[stream->used] = '\0';
+    stream->used = 0;
+    if (proc->on_line)
+        proc->on_line(proc->context, stream->buffer);
+    if (result->lines.count >= KEPT_LINES)
+        return;
+    const char *line = str_dup(stream->buffer);
+    PUSH(result->lines, line);
+    if (stream->is_out)
+        PUSH(result->out, line);
+}
+
+static void stream_read(const struct proc *proc, struct stream *stream, struct proc_result *result)
+{
+    char chunk[4096];
+    const ssize_t got = read(stream->fd, chunk, sizeof(chunk));
+    for (ssize_t i = 0; i < got; i++) {
+        const bool ends = chunk[i] == '\n' || chunk[i] == '\r';
+        if (!ends && chunk[i])
+            stream->buffer[stream->used++] = chunk[i];
+        if (ends || stream->used == LINE_LIMIT)
+            end_line(proc, stream, result);
+    }
+    if (got == 0 || (got < 0 && errno != EINTR)) {
+        close(stream->fd);
+        stream->fd = -1;
+    }
+}
+
+/* Reads until the child has ended and its pipes are quiet. A daemon that it started may hold
+ * them open for ever, so their end is not waited for. */
+static void supervise(const struct proc *proc, pid_t pid, struct stream streams[2],
+                      struct proc_result *result)
+{
+    const double start = clock_seconds();
+    double stopped_at = 0;
+    double ended_at = 0;
+    int status = 0;
+    for (bool done = false; !done;) {
+        struct pollfd fds[2] = {{streams[0].fd, POLLIN, 0}, {streams[1].fd, POLLIN, 0}};
+        const bool closed = fds[0].fd < 0 && fds[1].fd < 0;
+        const int ready = poll(fds, 2, ended_at > 0 ? 0 : closed ? 1 : 100);
+        for (int i = 0; i < 2 && ready > 0; i++)
+            if (fds[i].revents)
+                stream_read(proc, &streams[i], result);
+        const double now = clock_seconds();
+        if (ended_at > 0) {
+            done = ready == 0 || now > ended_at + GRACE_S;
+        } else if (waitpid(pid, &status, WNOHANG) == pid) {
+            ended_at = now;
+        } else if (stopped_at > 0) {
+            if (now > stopped_at + GRACE_S)
+                kill(-pid, SIGKILL);
+        } else {
+            if (proc->timeout_s && now > start + proc->timeout_s)
+                result->outcome = str_fmt("gave no answer in %d s", proc->timeout_s);
+            else if (interrupt_pending() && !proc->must_finish)
+                result->outcome = "was interrupted";
+            if (result->outcome) {
+                kill(-pid, SIGTERM);
+                stopped_at = now;
+            }
+        }
+    }
+    if (result->outcome) {
+        kill(-pid, SIGKILL);
+    } else if (WIFEXITED(status)) {
+        result->status = WEXITSTATUS(status);
+        result->ok = result->status == 0;
+        result->outcome = str_fmt("exited with status %d", result->status);
+    } else {
+        result->outcome = str_fmt("crashed (%s)", strsignal(WTERMSIG(status)));
+    }
+}
+
+struct proc_result proc_run(const struct proc *proc)
+{
+    struct proc_result result = {.status = -1};
+    int out[2] = {-1, -1};
+    int errors[2] = {-1, -1};
+    pid_t pid = 0;
+    int failure = pipe2(out, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0 ? 0 : errno;
+    if (!failure) {
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        posix_spawn_file_actions_adddup2(&actions, out[1], STDOUT_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, errors[1], STDERR_FILENO);
+        if (proc->dir)
+            posix_spawn_file_actions_addchdir_np(&actions, proc->dir);
+        /* A new session: a child that opens the terminal fails instead of waiting for ever. */
+        failure = spawn(proc, &actions, POSIX_SPAWN_SETSID, &pid);
+        posix_spawn_file_actions_destroy(&actions);
+    }
+    fd_close(&out[1]);
+    fd_close(&errors[1]);
+    struct stream streams[2] = {{.fd = out[0], .is_out = true}, {.fd = errors[0]}};
+    if (failure)
+        result.outcome = str_fmt("could not be started (%s)", strerror(failure));
+    else
+        supervise(proc, pid, streams, &result);
+    for (int i = 0; i < 2; i++) {
+        end_line(proc, &streams[i], &result);
+        fd_close(&streams[i].fd);
+    }
+    return result;
+}
+
+const char *proc_output(strv argv)
+{
+    const struct proc_result result = proc_run(&(struct proc){.argv = argv, .timeout_s = 20});
+    return result.ok ? str_trim(strv_join(result.out, "\n")) : NULL;
+}
+
+bool proc_start(strv argv, int socket, pid_t *pid, struct error *err)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, socket, STDOUT_FILENO);
+    const int failure = spawn(&(struct proc){.argv = argv, .env = env_current()}, &actions, 0, pid);
+    posix_spawn_file_actions_destroy(&actions);
+    errno = failure;
+    return !failure || FAIL_ERRNO(err, "start", argv.items[0]);
+}
+
+void proc_exec(strv argv, strv env)
+{
+    signal(SIGPIPE, SIG_DFL);
+    execvpe(argv.items[0], terminated(argv), terminated(env));
+}

@@ -1,0 +1,6 @@
+/* SHA-256 in lower-case hexadecimal. */
+#pragma once
+
+const char *sha256_text(const char *text);
+/* NULL if the file cannot be read. */
+const char *sha256_file(const char *path);

@@ -1,0 +1,51 @@
+/* Strings and lists of strings. Results live in the arena. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdarg.h>
+
+#define PRINTF(format_at, args_at) __attribute__((format(printf, format_at, args_at)))
+
+typedef VEC(const char *) strv;
+
+char *str_fmt(const char *format, ...) PRINTF(1, 2) __attribute__((returns_nonnull));
+char *str_vfmt(const char *format, va_list args) PRINTF(1, 0) __attribute__((returns_nonnull));
+char *str_ndup(const char *text, size_t length) __attribute__((returns_nonnull));
+char *str_dup(const char *text) __attribute__((returns_nonnull));
+char *str_trim(const char *text);
+char *str_lower(const char *text);
+/* Takes off one pair of matching quotes. */
+const char *str_unquote(const char *text);
+char *str_replace(const char *text, const char *from, const char *to);
+
+/* These five are false when `text` is NULL. */
+bool str_eq(const char *text, const char *other);
+bool str_starts(const char *text, const char *prefix);
+bool str_ends(const char *text, const char *suffix);
+bool str_has(const char *text, const char *part);
+bool str_glob(const char *text, const char *pattern);
+
+/* The match of an extended regular expression, then its groups; empty without a match. */
+strv str_match(const char *text, const char *pattern);
+/* True if all of `text` is a decimal number that is not negative. */
+bool str_to_long(const char *text, long *number);
+/* "2.5 MB" */
+const char *str_size(long bytes);
+/* `text` as one word of a shell command, for people to read and paste. */
+const char *str_quote(const char *text);
+/* "Did you mean ...?" for the nearest of `choices`, or else a list of them all. */
+const char *str_suggest(const char *word, strv choices);
+
+/* Splits at any of `separators` and drops empty parts. NULL gives an empty list. */
+strv str_split(const char *text, const char *separators);
+strv strv_from(const char *const *items, size_t count);
+#define STRV(...) strv_from((const char *[]){__VA_ARGS__}, COUNT(((const char *[]){__VA_ARGS__})))
+strv strv_concat(strv first, strv second);
+bool strv_has(strv list, const char *text);
+/* True if `text` matches one of the glob `patterns`. */
+bool strv_glob(strv patterns, const char *text);
+void strv_add_new(strv *list, const char *text);
+char *strv_join(strv list, const char *separator);
+/* An argv as a command to paste. */
+const char *strv_command(strv argv);

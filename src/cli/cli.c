@@ -1,0 +1,61 @@
+#include "cli/cli.h"
+
+#include "base/interrupt.h"
+#include "cli/screen.h"
+
+static void report(struct context *context, struct error *err)
+{
+    err->log = context->journal.log_path;
+    if (context->journal.log)
+        fprintf(context->journal.log, "\nerror: %s\n", err->message);
+    screen_error(err);
+    json_object_set_new(context->json, "error",
+                        json_pack("{s:o, s:o, s:o, s:o}", "message", json_of_text(err->message),
+                                  "hint", json_of_text(err->hint ?: ""), "details",
+                                  json_of_texts(err->details), "log", json_of_text(err->log)));
+}
+
+static bool dispatch(strv args, struct context *context, struct error *err)
+{
+    const struct options *options = &context->options;
+    const struct command *command = NULL;
+    if (!options_parse(args, &command, &context->options, err)) {
+        context->options.json = strv_has(args, "--json");
+        return false;
+    }
+    if (options->help) {
+        context->options.json = false;
+        options_help(command);
+        return true;
+    }
+    if (!command) {
+        if (!options->json)
+            options_help(NULL);
+        return FAIL(err, ERROR_INPUT, NULL, "no command was given");
+    }
+    interrupt_catch();
+    screen_watch(&context->journal, options);
+    /* `sudo clsetup run` asks for a program that runs as root. */
+    return (command->id == RUN ||
+            caller_become(context, command->id == INSTALL && !options->dry_run, err)) &&
+           caller_places(context, err) && command->run(context, err);
+}
+
+int cli_main(strv args)
+{
+    if (args.count == 1 && str_eq(args.items[0], "--version"))
+        return puts("clsetup " VERSION) < 0;
+    struct context context = {.json = json_object()};
+    struct error err = {0};
+    const bool ok = dispatch(args, &context, &err);
+    helper_stop(&context.helper);
+    if (!ok)
+        report(&context, &err);
+    if (context.options.json)
+        puts(json_dumps(context.json, JSON_INDENT(2) | JSON_REAL_PRECISION(6)));
+    if (fflush(stdout) != 0 && ok) {
+        perror("clsetup: cannot write the output");
+        return ERROR_FAILED;
+    }
+    return ok ? 0 : (int)err.kind;
+}

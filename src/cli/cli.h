@@ -1,0 +1,60 @@
+/* The command line: its options, its commands, and what they share. */
+#pragma once
+
+#include "apply/helper.h"
+#include "plan/plan.h"
+
+struct options {
+    const char *profile, *prefix, *vendors, *cache, *mirror, *sysroot, *facts;
+    strv settings, recipes, accepted;
+    long jobs;
+    bool user, offline, no_verify, dry_run, yes, quick, all;
+    bool json, verbose, quiet, help;
+    strv arguments; /* of `run` */
+};
+
+/* One run of one command. */
+struct context {
+    struct options options;
+    struct places places;
+    const char *config, *logs;
+    struct helper helper; /* running already under `sudo clsetup install` */
+    struct journal journal;
+    json_t *json; /* the command's answer, for --json; a failure is added to it */
+};
+
+typedef bool command_fn(struct context *context, struct error *err);
+
+enum command_id {
+    DETECT = 1 << 0,
+    PLAN = 1 << 1,
+    INSTALL = 1 << 2,
+    VERIFY = 1 << 3,
+    ENV = 1 << 4,
+    RUN = 1 << 5,
+};
+
+struct command {
+    const char *name;
+    enum command_id id;
+    command_fn *run;
+    const char *arguments;
+    const char *summary;
+};
+
+command_fn command_detect, command_plan, command_install, command_verify, command_env, command_run;
+
+int cli_main(strv args);
+
+/* Finds the command, which stays NULL if there is none, and its options. */
+bool options_parse(strv args, const struct command **command, struct options *options,
+                   struct error *err);
+/* For all commands if `command` is NULL. */
+void options_help(const struct command *command);
+
+/* Under sudo, goes on as the user who called. With `keep_root`, starts the helper first. */
+bool caller_become(struct context *context, bool keep_root, struct error *err);
+/* Fills the places from the options and the XDG variables. */
+bool caller_places(struct context *context, struct error *err);
+/* Points the places at the install that is there, system-wide or the user's own. */
+bool caller_find_install(struct context *context, long *generation, struct error *err);

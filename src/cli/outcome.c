@@ -1,0 +1,121 @@
+#include "cli/outcome.h"
+
+#include "base/env.h"
+#include "base/fs.h"
+#include "cli/screen.h"
+#include "detect/detect.h"
+#include "probe/platforms.h"
+#include "store/store.h"
+
+void outcome_checks(json_t *json, bool ok, const struct verification *verification)
+{
+    /* The GPU, where there are both. */
+    const struct device *shown = NULL;
+    FOR_EACH (device, verification->platform.devices)
+        if (!shown || (str_eq(device->type, "gpu") && !str_eq(shown->type, "gpu")))
+            shown = device;
+    json_object_set_new(json, "ok", json_boolean(ok));
+    json_object_set_new(json, "device",
+                        json_pack("{s:o, s:o}", "name", json_of_text(shown ? shown->name : NULL),
+                                  "type", json_of_text(shown ? shown->type : NULL)));
+    json_object_set_new(
+        json, "checks",
+        record_encode_all(&check_record, verification->checks.items, verification->checks.count));
+}
+
+static bool is_system_wide(const struct context *context)
+{
+    return str_eq(context->places.vendors, SYSTEM_VENDORS);
+}
+
+/* The options that lead `env`, `run` and `verify` to this install. */
+static const char *store_options(const struct options *options)
+{
+    if (options->prefix)
+        return str_fmt(" --prefix %s", str_quote(options->prefix));
+    return options->user ? " --user" : "";
+}
+
+static void add_platforms(const struct context *context, const struct run *run, strv *lines)
+{
+    strv env = env_current();
+    if (!is_system_wide(context))
+        env = env_with(env_without(env, STRV("OCL_ICD_FILENAMES")),
+                       STRV(str_fmt("OCL_ICD_VENDORS=%s/", context->places.vendors)));
+    platform_list platforms = {0};
+    struct error problem = {0};
+    if (!platforms_ask(env, false, &context->journal, &platforms, &problem)) {
+        PUSH(*lines, str_fmt("warning: listing the platforms failed: %s", problem.message));
+        return;
+    }
+    json_object_set_new(context->json, "platforms",
+                        record_encode_all(&platform_record, platforms.items, platforms.count));
+    PUSH(*lines, is_system_wide(context) ? "Programs see these platforms, in this order:"
+                                         : str_fmt("%s gives these platforms, in this order:",
+                                                   context->places.vendors));
+    bool seen = false;
+    FOR_EACH (platform, platforms) {
+        const bool ours = str_eq(platform->version, run->verification.platform.version);
+        seen = seen || ours;
+        PUSH(*lines, str_fmt("  %td. %s%s", platform - platforms.items, platform->name,
+                             ours ? " (clsetup)" : ""));
+        FOR_EACH (device, platform->devices)
+            PUSH(*lines, str_fmt("       %s (%s)", device->name, device->type));
+    }
+    if (!platforms.count)
+        PUSH(*lines, "  none");
+    if (run->active && !seen)
+        PUSH(*lines, "warning: the new platform is not among them. Look for OCL_ICD_VENDORS, "
+                     "POCL_DEVICES or LD_LIBRARY_PATH in your environment.");
+}
+
+static void add_conda(const struct context *context, const struct run *run, strv *lines)
+{
+    const strv blind = detect_blind_conda(run->verification.library);
+    json_object_set_new(context->json, "conda_without_platform", json_of_texts(blind));
+    FOR_EACH (prefix, blind) {
+        const char *vendors = str_quote(path_join(*prefix, "etc/OpenCL/vendors"));
+        PUSH(*lines, str_fmt("The conda environment %s has a loader of its own, which cannot see "
+                             "the new platform. To show it there:",
+                             *prefix));
+        PUSH(*lines,
+             str_fmt("  mkdir -p %s && ln -sf %s %s/" ICD_NAME, vendors,
+                     str_quote(path_join(context->places.prefix, "current/pocl.icd")), vendors));
+    }
+}
+
+void outcome_installed(const struct context *context, const struct run *run)
+{
+    const struct options *options = &context->options;
+    strv lines = {0};
+    if (run->active) {
+        json_object_set_new(context->json, "generation", json_integer(run->generation));
+        PUSH(lines, str_fmt("PoCL %s is installed %s, as generation %ld in %s.",
+                            run->plan->choices.pocl.version,
+                            options->no_verify ? "but unverified" : "and verified", run->generation,
+                            context->places.prefix));
+    } else {
+        PUSH(lines, "The packages are there. This profile runs no check of its own.");
+    }
+    if (!options->no_verify)
+        add_platforms(context, run, &lines);
+    else if (run->active)
+        PUSH(lines, str_fmt("Where it is to run, prove it with: clsetup verify%s",
+                            store_options(options)));
+    if (run->active && !is_system_wide(context)) {
+        PUSH(lines, "It is not registered system-wide. Use it with one of:");
+        PUSH(lines, str_fmt("  clsetup run%s -- PROGRAM", store_options(options)));
+        PUSH(lines, str_fmt("  eval \"$(clsetup env%s)\"", store_options(options)));
+    }
+    if (run->active)
+        add_conda(context, run, &lines);
+    if (options->json)
+        return;
+    putchar('\n');
+    /* Indented lines are lists and commands to paste, which must not be folded. */
+    FOR_EACH (line, lines)
+        if (**line == ' ')
+            puts(*line);
+        else
+            print_paragraph(stdout, "", *line);
+}

@@ -1,0 +1,10 @@
+/* What a user is told at the end. */
+#pragma once
+
+#include "apply/apply.h"
+#include "cli/cli.h"
+
+/* Adds "ok", "device" and "checks" to a JSON answer. */
+void outcome_checks(json_t *json, bool ok, const struct verification *verification);
+/* Says what was installed, and which platforms programs see now. */
+void outcome_installed(const struct context *context, const struct run *run);

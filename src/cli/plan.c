@@ -1,0 +1,119 @@
+#include "cli/planning.h"
+#include "cli/screen.h"
+
+const char *machine_summary(const struct facts *facts)
+{
+    strv parts =
+        STRV(str_fmt("%s%s%s", facts->distro.name ?: "an unknown distro",
+                     facts->wsl.container ? " in a container" : "",
+                     facts->wsl.version ? str_fmt(" under WSL%ld", facts->wsl.version) : ""));
+    FOR_EACH (gpu, facts->gpus)
+        PUSH(parts, gpu->name);
+    return strv_join(parts, ", ");
+}
+
+static void print_choice(FILE *out, const char *name, const struct choice *choice)
+{
+    if (choice->version)
+        print_paragraph(out, str_fmt("%-9s", name),
+                        str_fmt("%s%s: %s", choice->version,
+                                choice->path ? str_fmt(" (%s)", choice->path) : "",
+                                choice->why ?: ""));
+}
+
+static void print_command(FILE *out, const struct plan *plan, strv command)
+{
+    strv words = {0};
+    FOR_EACH (arg, command) {
+        /* The work folder is in most arguments; one short name for it keeps them readable. */
+        const char *word = str_quote(*arg);
+        const char *name = *word == '\'' ? "'\"$WORK\"'" : "$WORK";
+        PUSH(words, plan->work ? str_replace(word, plan->work, name) : word);
+    }
+    print_paragraph(out, "      $ ", strv_join(words, " "));
+}
+
+static void print_steps(FILE *out, const struct planning *planning)
+{
+    const struct plan *plan = &planning->plan;
+    fputs(plan->work ? str_fmt("\nSteps, with WORK=%s\n", str_quote(plan->work)) : "\nSteps\n",
+          out);
+    FOR_EACH (step, plan->steps) {
+        print_paragraph(out, str_fmt("%3td. ", step - plan->steps.items + 1),
+                        str_fmt("%s%s", step->summary, step->root ? " [root]" : ""));
+        FOR_EACH (command, step->commands)
+            print_command(out, plan, *command);
+        FOR_EACH (detail, step->details)
+            print_paragraph(out, "      ", str_replace(*detail, plan->work, "$WORK"));
+        if (step->kind == STEP_PACKAGES)
+            print_paragraph(out, "      ", planning->simulation);
+    }
+}
+
+void planning_print(FILE *out, const struct planning *planning)
+{
+    const struct plan *plan = &planning->plan;
+    print_paragraph(out, "Machine  ", machine_summary(&planning->facts));
+    print_paragraph(out, "Profile  ", str_fmt("%s: %s", plan->profile, plan->profile_why));
+    print_choice(out, "PoCL", &plan->choices.pocl);
+    print_choice(out, "LLVM", &plan->choices.llvm);
+    print_choice(out, "CUDA", &plan->choices.cuda);
+    if (plan->steps.count)
+        print_steps(out, planning);
+    else
+        fputs("\nThere is nothing to install.\n", out);
+    if (plan->warnings.count || plan->licence)
+        fputc('\n', out);
+    FOR_EACH (warning, plan->warnings)
+        print_paragraph(out, "warning: ", *warning);
+    if (plan->licence)
+        print_paragraph(
+            out, "licence: ",
+            str_fmt("the CUDA archives need you to accept NVIDIA's licence, %s", plan->licence));
+}
+
+static json_t *step_json(const struct step *step)
+{
+    json_t *commands = json_array();
+    FOR_EACH (command, step->commands)
+        json_array_append_new(commands, json_of_texts(*command));
+    return json_pack("{s:s, s:o, s:b, s:o, s:o, s:I}", "kind", step_kind_name(step->kind),
+                     "summary", json_of_text(step->summary), "root", step->root, "commands",
+                     commands, "details", json_of_texts(step->details), "download_bytes",
+                     (json_int_t)step->download_bytes);
+}
+
+json_t *planning_json(const struct planning *planning)
+{
+    const struct plan *plan = &planning->plan;
+    const struct {
+        const char *name;
+        const struct choice *choice;
+    } named[] = {{"pocl", &plan->choices.pocl},
+                 {"llvm", &plan->choices.llvm},
+                 {"cuda", &plan->choices.cuda}};
+    json_t *choices = json_object();
+    for (size_t i = 0; i < COUNT(named); i++)
+        if (named[i].choice->version)
+            json_object_set_new(choices, named[i].name,
+                                record_encode(&choice_record, named[i].choice));
+    json_t *steps = json_array();
+    FOR_EACH (step, plan->steps)
+        json_array_append_new(steps, step_json(step));
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "profile", json_of_text(plan->profile),
+                     "choices", choices, "steps", steps, "packages",
+                     json_of_texts(plan->packages.names), "simulation",
+                     json_of_text(planning->simulation), "warnings", json_of_texts(plan->warnings),
+                     "licence", json_of_text(plan->licence));
+}
+
+bool command_plan(struct context *context, struct error *err)
+{
+    struct planning planning = {0};
+    if (!planning_make(context, &planning, err))
+        return false;
+    context->json = planning_json(&planning);
+    if (!context->options.json)
+        planning_print(stdout, &planning);
+    return true;
+}

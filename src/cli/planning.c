@@ -1,0 +1,152 @@
+#include "cli/planning.h"
+
+#include "base/fs.h"
+#include "base/interrupt.h"
+#include "base/sha256.h"
+#include "detect/detect.h"
+#include "store/store.h"
+
+#include <unistd.h>
+
+static bool check_options(const struct options *options, struct error *err)
+{
+    if (options->facts && options->sysroot)
+        return FAIL(err, ERROR_INPUT, NULL, "give --facts or --sysroot, not both");
+    if (options->offline && options->mirror)
+        return FAIL(err, ERROR_INPUT, NULL, "give --offline or --mirror, not both");
+    if (options->sysroot && !fs_is_dir(options->sysroot))
+        return FAIL(err, ERROR_INPUT, NULL, "--sysroot needs a folder, and %s is none",
+                    options->sysroot);
+    if (options->no_verify && !options->profile)
+        return FAIL(err, ERROR_INPUT, "Add --profile wsl-nvidia, linux-nvidia or cpu.",
+                    "--no-verify needs a --profile, as this may not be the machine that it is for");
+    if (options->mirror && !str_eq(options->mirror, MIRROR_DISTRO) &&
+        !value_check(VALUE_URL, options->mirror, err))
+        return FAIL(err, ERROR_INPUT, err->hint, "--mirror needs a URL or 'distro', not '%s'",
+                    options->mirror);
+    return true;
+}
+
+static bool needs_root(const char *dir, const char *system_dir)
+{
+    return str_eq(dir, system_dir) || !fs_can_write(dir);
+}
+
+bool planning_load(const struct context *context, struct planning *planning, struct error *err)
+{
+    const struct options *options = &context->options;
+    const struct places *places = &context->places;
+    struct plan_request *request = &planning->request;
+    *request = (struct plan_request){
+        .catalog = &planning->catalog,
+        .profile = options->profile ? &planning->profile : NULL,
+        .places = *places,
+        .verify = !options->no_verify,
+        .offline = options->offline,
+        .mirror = options->mirror,
+        .jobs = options->jobs,
+        .store_needs_root = !options->user && (needs_root(places->prefix, SYSTEM_PREFIX) ||
+                                               needs_root(places->vendors, SYSTEM_VENDORS)),
+        .is_root = geteuid() == 0,
+    };
+    if (!check_options(options, err))
+        return false;
+    FOR_EACH (setting, options->settings)
+        if (!settings_assign(&request->settings, *setting, err))
+            return FAIL(err, ERROR_INPUT, err->hint, "--set %s: %s", *setting, err->message);
+    return catalog_load(context->config, options->recipes, &planning->catalog, err) &&
+           (!options->profile ||
+            catalog_profile(&planning->catalog, options->profile, &planning->profile, err));
+}
+
+static void add_hints(const struct settings *settings, struct detect_request *request)
+{
+    if (setting_is_path(settings->llvm))
+        strv_add_new(&request->llvm_hints, settings->llvm);
+    if (setting_is_path(settings->cuda))
+        strv_add_new(&request->cuda_hints, settings->cuda);
+}
+
+bool planning_look(const struct context *context, struct planning *planning, struct error *err)
+{
+    if (context->options.facts)
+        return facts_load(context->options.facts, &planning->facts, err);
+    const struct places *places = &context->places;
+    struct detect_request request = {
+        .sysroot = context->options.sysroot ? fs_realpath(context->options.sysroot) : NULL,
+        .vendors = context->options.vendors ?: SYSTEM_VENDORS,
+        .work = places->works,
+        .cache = places->cache,
+        .store = places->prefix,
+        .tools = catalog_tools(&planning->catalog),
+    };
+    add_hints(&planning->request.settings, &request);
+    FOR_EACH (profile, planning->catalog.profiles)
+        add_hints(&profile->settings, &request);
+    planning->facts = detect(&request);
+    return interrupt_check(err);
+}
+
+static void note_if_cached(const struct source *source, struct plan_request *request)
+{
+    if (str_eq(sha256_file(path_join(request->places.cache, source->file)), source->sha256))
+        PUSH(request->cached, source->sha256);
+}
+
+static void look_in_cache(const struct recipes *recipes, struct plan_request *request)
+{
+    FOR_EACH (recipe, recipes->pocl)
+        note_if_cached(&recipe->source, request);
+    FOR_EACH (recipe, recipes->cuda)
+        FOR_EACH (archive, recipe->archives)
+            note_if_cached(&archive->source, request);
+}
+
+/* Sets `again` when the manager lacks a package, so that the plan must do without it. */
+static bool simulate(const struct context *context, struct planning *planning, bool *again,
+                     struct error *err)
+{
+    const struct package_request *packages = &planning->plan.packages;
+    const struct manager *manager = manager_find(packages->manager);
+    const char *later = "that comes after the lists are refreshed, before anything is installed";
+    if (context->options.sysroot || context->options.facts) {
+        planning->simulation = str_fmt("%s was not asked about this plan", manager->name);
+        return true;
+    }
+    if (manager->simulate_needs_root) {
+        planning->simulation = str_fmt("%s was not asked yet: %s", manager->name, later);
+        return true;
+    }
+    const struct simulation simulation = packages_simulate(packages, &(struct journal){0});
+    if (simulation.unknown.count && packages_lists_fresh(manager)) {
+        FOR_EACH (name, simulation.unknown) {
+            *again = *again || !strv_has(planning->request.unavailable, *name);
+            strv_add_new(&planning->request.unavailable, *name);
+        }
+    }
+    if (!simulation.result.ok) {
+        planning->simulation =
+            str_fmt("%s could not check this with the lists that it has: %s", manager->name, later);
+        return true;
+    }
+    planning->plan.steps.items[0].download_bytes = simulation.download_bytes;
+    planning->simulation =
+        str_fmt("%s's simulation adds %zu packages (%s to download), and removes none",
+                manager->name, simulation.added.count, str_size(simulation.download_bytes));
+    return packages_harmless(packages, &simulation, err);
+}
+
+bool planning_make(const struct context *context, struct planning *planning, struct error *err)
+{
+    if (!planning_load(context, planning, err) || !planning_look(context, planning, err))
+        return false;
+    look_in_cache(&planning->catalog.recipes, &planning->request);
+    for (bool again = true; again;) {
+        again = false;
+        planning->simulation = NULL;
+        if (!plan_make(&planning->facts, &planning->request, &planning->plan, err) ||
+            (planning->plan.packages.names.count && !simulate(context, planning, &again, err)))
+            return false;
+    }
+    return interrupt_check(err);
+}

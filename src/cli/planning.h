@@ -1,0 +1,25 @@
+/* Gathers what the planner needs, and shows what it made. */
+#pragma once
+
+#include "cli/cli.h"
+
+struct planning {
+    struct catalog catalog;
+    struct profile profile;
+    struct plan_request request;
+    struct facts facts;
+    struct plan plan;
+    const char *simulation; /* what the package manager said of the plan; NULL without packages */
+};
+
+/* Reads the recipes, the profile and the settings. */
+bool planning_load(const struct context *context, struct planning *planning, struct error *err);
+/* Looks at the machine, or at what --sysroot or --facts name. */
+bool planning_look(const struct context *context, struct planning *planning, struct error *err);
+/* All of the above; then plans, and lets the package manager object. */
+bool planning_make(const struct context *context, struct planning *planning, struct error *err);
+
+void planning_print(FILE *out, const struct planning *planning);
+json_t *planning_json(const struct planning *planning);
+/* "Ubuntu 22.04.5 LTS under WSL2, NVIDIA GeForce RTX 4070" */
+const char *machine_summary(const struct facts *facts);

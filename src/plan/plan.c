@@ -1,0 +1,195 @@
+#include "base/fs.h"
+#include "plan/solver.h"
+#include "store/store.h"
+
+static const struct profile *default_profile(const struct catalog *catalog, var_list vars)
+{
+    const struct profile *best = NULL;
+    long priority = -1;
+    FOR_EACH (profile, catalog->profiles) {
+        FOR_EACH (rule, profile->defaults) {
+            if (rule->priority > priority && conditions_hold(rule->rule.when, vars)) {
+                priority = rule->priority;
+                best = profile;
+            }
+        }
+    }
+    return best;
+}
+
+static const char *expanded(strv lines, const char *separator, var_list vars)
+{
+    return lines.count ? template_expand(strv_join(lines, separator), vars, NULL) : NULL;
+}
+
+static void add_warnings(notice_list notices, var_list vars, struct plan *plan)
+{
+    FOR_EACH (notice, notices)
+        if (conditions_hold(notice->rule.when, vars))
+            PUSH(plan->warnings, expanded(strv_concat(notice->message, notice->hints), " ", vars));
+}
+
+static bool start_solver(struct solver *solver, const struct profile **profile, struct error *err)
+{
+    const struct plan_request *request = solver->request;
+    solver->vars = facts_vars(solver->facts);
+    vars_add(&solver->vars, "profile.explicit", request->profile ? "yes" : "no");
+    vars_add(&solver->vars, "verify", request->verify ? "yes" : "no");
+    *profile = request->profile ?: default_profile(request->catalog, solver->vars);
+    if (!*profile)
+        return FAIL(err, ERROR_UNFIT, "Name one with --profile.", "no profile fits this machine");
+    solver->settings = settings_merge((*profile)->settings, request->settings);
+    solver->devices = settings_devices(&solver->settings);
+    FOR_EACH (device, solver->devices)
+        vars_add(&solver->vars, "device", *device);
+    FOR_EACH (recipe, request->catalog->recipes.packages)
+        if (!solver->distro && conditions_hold(recipe->when, solver->vars))
+            solver->distro = recipe;
+    return true;
+}
+
+static bool check_machine(const struct solver *solver, const struct profile *profile,
+                          struct error *err)
+{
+    const struct facts *facts = solver->facts;
+    FOR_EACH (refusal, profile->refusals)
+        if (conditions_hold(refusal->rule.when, solver->vars))
+            return FAIL(err, ERROR_UNFIT, expanded(refusal->hints, "\n", solver->vars), "%s",
+                        expanded(refusal->message, " ", solver->vars));
+    if (solver->request->verify && strv_has(solver->devices, "cuda") &&
+        !str_eq(facts->driver.status, "ok"))
+        return FAIL(err, ERROR_UNFIT, "Use --set devices=cpu, or --no-verify for an image.",
+                    "the cuda device needs a working NVIDIA driver: %s",
+                    facts->driver.problem ?: "there is no libcuda.so.1");
+    if (str_eq(solver->request->mirror, MIRROR_DISTRO) && !str_eq(facts->distro.id, "debian"))
+        return FAIL(err, ERROR_UNFIT, "Leave --mirror out, or give it a URL.",
+                    "--mirror distro works only on Debian, not on %s",
+                    facts->distro.name ?: "this distro");
+    if (!solver->devices.count && !str_eq(solver->settings.pocl, "none"))
+        return FAIL(err, ERROR_INPUT, "Add --set devices=cuda or --set devices=cpu.",
+                    "profile %s names no device to build PoCL for", profile->name);
+    return true;
+}
+
+static void add_packages_step(const struct solver *solver, strv names, struct plan *plan)
+{
+    if (!solver->distro)
+        return;
+    const struct manager *manager = manager_find(solver->distro->manager);
+    plan->packages = (struct package_request){manager->name, names, solver->distro->forbidden};
+    if (!names.count)
+        return;
+    struct step step = {
+        .kind = STEP_PACKAGES,
+        .summary = str_fmt("Install with %s: %s", manager->name, strv_join(names, " ")),
+        .root = true,
+    };
+    if (manager->refresh)
+        PUSH(step.commands, manager_command(manager->refresh, (strv){0}));
+    PUSH(step.commands, manager_command(manager->install, names));
+    PUSH(plan->steps, step);
+}
+
+static void add_fetch_step(const struct plan_request *request, const struct source *source,
+                           bool prepares, struct plan *plan)
+{
+    struct step step = {.kind = STEP_FETCH, .source = *source, .prepares = prepares};
+    if (strv_has(request->cached, source->sha256)) {
+        step.summary = str_fmt("Take %s from the cache", source->file);
+        step.details = STRV(str_fmt("in %s", request->places.cache));
+    } else {
+        step.summary = str_fmt("Download %s (%s)", source->file,
+                               source->bytes ? str_size(source->bytes) : "size unknown");
+        step.download_bytes = source->bytes;
+        step.details = STRV(str_fmt("from %s", plan_source_url(source, request->mirror)
+                                                   ?: "Debian's source package, through apt"));
+    }
+    PUSH(plan->steps, step);
+}
+
+static void add_store_steps(const struct plan_request *request, struct plan *plan)
+{
+    const bool root = request->store_needs_root;
+    PUSH(plan->steps,
+         {.kind = STEP_PUBLISH,
+          .root = root,
+          .summary = str_fmt("Publish a new generation in %s", request->places.prefix)});
+    if (request->verify)
+        PUSH(plan->steps, {.kind = STEP_COEXIST,
+                           .summary = "Load it together with the ICDs that are registered"});
+    /* Not worth asking for root by itself. */
+    const struct manager *manager = manager_find(plan->packages.manager);
+    if (manager && manager->owner && plan->build.keep.count &&
+        (root || request->is_root || plan->packages.names.count))
+        PUSH(plan->steps,
+             {.kind = STEP_KEEP,
+              .root = true,
+              .summary = "Mark its libraries' packages, so that autoremove keeps them"});
+    PUSH(plan->steps,
+         {.kind = STEP_REGISTER,
+          .root = root,
+          .summary = str_fmt("Register %s", path_join(request->places.vendors, ICD_NAME))});
+}
+
+static void add_build_steps(const struct plan_request *request, struct plan *plan)
+{
+    const struct build *build = &plan->build;
+    add_fetch_step(request, &build->source, false, plan);
+    FOR_EACH (archive, build->toolkit)
+        add_fetch_step(request, archive, true, plan);
+    const struct build_site site = {
+        .work = plan->work,
+        .tarball = path_join(request->places.cache, build->source.file),
+        .cache = request->places.cache,
+        .jobs = plan->jobs,
+    };
+    steps_prepare(build, &site, &plan->steps);
+    /* No target means all of them. */
+    const strv tests = suite_targets(build_suites(build, false));
+    if (request->verify && build->targets.count)
+        steps_build(&site, "Build PoCL and its tests", strv_concat(build->targets, tests),
+                    &plan->steps);
+    else
+        steps_build(&site, "Build PoCL", build->targets, &plan->steps);
+    steps_stage(build, plan->work, &plan->steps);
+    if (request->verify) {
+        steps_verify(&plan->steps);
+        steps_suite(&plan->steps);
+    }
+    add_store_steps(request, plan);
+}
+
+bool plan_make(const struct facts *facts, const struct plan_request *request, struct plan *plan,
+               struct error *err)
+{
+    struct solver solver = {.facts = facts, .request = request};
+    const struct profile *profile = NULL;
+    if (!start_solver(&solver, &profile, err) || !check_machine(&solver, profile, err))
+        return false;
+    *plan = (struct plan){
+        .profile = profile->name,
+        .profile_why = str_fmt("%s%s", profile->summary ?: "a profile of your own",
+                               request->profile ? "" : "; the default for this machine"),
+    };
+    struct solution solution = {.vars = solver.vars};
+    if (!str_eq(solver.settings.pocl, "none") && !solve(&solver, &solution, err))
+        return false;
+    if (!remedy_needs(&solver, profile->needs, solution.vars, &solution.packages, err))
+        return false;
+    plan->warnings = solution.warnings;
+    add_warnings(profile->warnings, solution.vars, plan);
+    add_packages_step(&solver, solution.packages, plan);
+    if (!solution.recipe)
+        return true;
+
+    if (!describe_build(&solver, &solution, &plan->build, err))
+        return false;
+    add_warnings(solution.recipe->warnings, solution.vars, plan);
+    plan->choices = solution.choices;
+    plan->licence = solution.cuda.recipe ? solution.cuda.recipe->licence : NULL;
+    plan->work = path_join(request->places.works, plan->build.key);
+    plan->jobs = request->jobs ?: plan_jobs(facts, plan->build.job_memory_mb);
+    plan->known_failures = plan_known_failures(&plan->build, facts);
+    add_build_steps(request, plan);
+    return check_disks(&solver, &solution, plan, err);
+}

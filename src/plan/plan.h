@@ -1,0 +1,52 @@
+/* From facts, a profile and recipes to choices and steps. Nothing here looks at the machine. */
+#pragma once
+
+#include "pkg/packages.h"
+#include "plan/step.h"
+#include "recipe/catalog.h"
+#include "store/receipt.h"
+
+#define MIRROR_DISTRO "distro"
+
+struct places {
+    const char *prefix, *vendors, *cache;
+    const char *works; /* holds a work folder for each build */
+};
+
+struct plan_request {
+    const struct catalog *catalog;
+    const struct profile *profile; /* NULL: the one that fits */
+    struct settings settings;
+    struct places places;
+    bool verify, offline;
+    const char *mirror;
+    long jobs; /* 0: by cores and memory */
+    bool store_needs_root;
+    bool is_root;
+    strv cached;      /* the checksums of the downloads that are in the cache */
+    strv unavailable; /* packages that the package manager has said it lacks */
+};
+
+struct plan {
+    const char *profile, *profile_why;
+    struct choices choices;
+    strv warnings;
+    const char *licence; /* the address of one that the user must accept first */
+    struct package_request packages;
+    struct build build; /* has no key for a profile that only installs packages */
+    const char *work;
+    long jobs;
+    strv known_failures;
+    step_list steps;
+};
+
+/* Fails with ERROR_UNFIT, and the chain of reasons, where nothing fits. */
+bool plan_make(const struct facts *facts, const struct plan_request *request, struct plan *plan,
+               struct error *err);
+
+/* The address that a download comes from; NULL for one through apt. */
+const char *plan_source_url(const struct source *source, const char *mirror);
+/* As many as the cores and the memory allow. */
+long plan_jobs(const struct facts *facts, long job_memory_mb);
+/* The tests of the build's suite that are known to fail on this machine. */
+strv plan_known_failures(const struct build *build, const struct facts *facts);

@@ -1,0 +1,58 @@
+/* The parts of plan_make(). */
+#pragma once
+
+#include "plan/plan.h"
+#include "recipe/condition.h"
+
+struct solver {
+    const struct facts *facts;
+    const struct plan_request *request;
+    struct settings settings;
+    strv devices;
+    var_list vars;                        /* of the machine and the profile */
+    const struct packages_recipe *distro; /* NULL: no recipe knows it */
+};
+
+/* An LLVM that is installed, or that packages would bring. */
+struct llvm_option {
+    struct llvm llvm;
+    strv packages;
+};
+typedef VEC(struct llvm_option) llvm_options;
+
+struct toolkit_option {
+    struct toolkit toolkit;
+    const struct cuda_recipe *recipe; /* NULL: it is installed */
+    const char *why;
+};
+
+struct solution {
+    const struct pocl_recipe *recipe;
+    struct llvm_option llvm;
+    struct toolkit_option cuda;
+    strv packages;
+    var_list vars; /* with the choices */
+    struct choices choices;
+    strv warnings;
+};
+
+var_list facts_vars(const struct facts *facts);
+
+/* Each LLVM that could be used; `reasons` gets a line on every one that was considered. */
+llvm_options find_llvms(const struct solver *solver, strv *reasons);
+bool choose_toolkit(const struct solver *solver, const struct pocl_recipe *recipe,
+                    struct toolkit_option *option, struct error *err);
+/* Fails if --offline or --mirror leave no way to this download. */
+bool source_reachable(const struct solver *solver, const struct source *source, struct error *err);
+
+/* The distro's packages for a need's label; empty if there are none to be had. */
+strv packages_for(const struct solver *solver, const char *label, var_list vars);
+/* Adds the packages for what is missing, or fails where none would help. */
+bool remedy_needs(const struct solver *solver, need_list needs, var_list vars, strv *packages,
+                  struct error *err);
+
+bool solve(const struct solver *solver, struct solution *solution, struct error *err);
+bool describe_build(const struct solver *solver, const struct solution *solution,
+                    struct build *build, struct error *err);
+bool check_disks(const struct solver *solver, const struct solution *solution,
+                 const struct plan *plan, struct error *err);

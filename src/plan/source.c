@@ -1,0 +1,28 @@
+/* Where downloads come from. */
+#include "base/fs.h"
+#include "plan/solver.h"
+
+const char *plan_source_url(const struct source *source, const char *mirror)
+{
+    if (str_eq(mirror, MIRROR_DISTRO))
+        return NULL;
+    return mirror ? path_join(mirror, source->file) : source->url;
+}
+
+bool source_reachable(const struct solver *solver, const struct source *source, struct error *err)
+{
+    const struct plan_request *request = solver->request;
+    if (strv_has(request->cached, source->sha256))
+        return true;
+    const char *hint = str_fmt("Download %s and save it as %s.", source->url,
+                               path_join(request->places.cache, source->file));
+    if (request->offline)
+        return FAIL(
+            err, ERROR_UNFIT, hint,
+            "%s is not in the cache with the right checksum, and --offline downloads nothing",
+            source->file);
+    if (str_eq(request->mirror, MIRROR_DISTRO) &&
+        !(source->debian_suite && source->debian_package && source->debian_file))
+        return FAIL(err, ERROR_UNFIT, hint, "--mirror distro does not have %s", source->file);
+    return true;
+}

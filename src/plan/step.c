@@ -1,0 +1,92 @@
+#include "plan/step.h"
+
+#include "base/fs.h"
+
+const char *step_kind_name(enum step_kind kind)
+{
+    static const char *const names[] = {
+        [STEP_PACKAGES] = "packages", [STEP_FETCH] = "fetch",         [STEP_UNPACK] = "unpack",
+        [STEP_PATCH] = "patch",       [STEP_CONFIGURE] = "configure", [STEP_BUILD] = "build",
+        [STEP_STAGE] = "stage",       [STEP_VERIFY] = "verify",       [STEP_SUITE] = "suite",
+        [STEP_PUBLISH] = "publish",   [STEP_COEXIST] = "coexist",     [STEP_KEEP] = "keep",
+        [STEP_REGISTER] = "register",
+    };
+    return names[kind];
+}
+
+static void add_unpack(const char *from, const char *to, step_list *steps)
+{
+    PUSH(*steps, {.kind = STEP_UNPACK,
+                  .summary = str_fmt("Unpack %s", path_base(from)),
+                  .prepares = true,
+                  .details = STRV(str_fmt("into %s", to)),
+                  .from = from,
+                  .to = to});
+}
+
+void steps_prepare(const struct build *build, const struct build_site *site, step_list *steps)
+{
+    const char *source = path_join(site->work, "source");
+    add_unpack(site->tarball, source, steps);
+    FOR_EACH (archive, build->toolkit)
+        add_unpack(path_join(site->cache, archive->file), path_join(site->work, "cuda"), steps);
+
+    struct step patch = {.kind = STEP_PATCH, .summary = "Patch PoCL", .prepares = true};
+    FOR_EACH (file, build->patches)
+        PUSH(patch.commands, STRV("patch", "-p1", "--batch", "--forward", "-d", source, "-i",
+                                  str_fmt("%s/patches/%s", site->work, file->name)));
+    if (patch.commands.count)
+        PUSH(*steps, patch);
+
+    strv cmake = STRV("cmake", "-S", source, "-B", path_join(site->work, "build"));
+    if (build->generator)
+        cmake = strv_concat(cmake, STRV("-G", build->generator));
+    FOR_EACH (define, build->defines)
+        PUSH(cmake, str_fmt("-D%s", str_replace(*define, WORK_MARK, site->work)));
+    struct step configure = {.kind = STEP_CONFIGURE, .summary = "Configure PoCL", .prepares = true};
+    PUSH(configure.commands, cmake);
+    PUSH(*steps, configure);
+}
+
+strv step_build_command(const char *work, long jobs, strv targets)
+{
+    const strv command =
+        STRV("cmake", "--build", path_join(work, "build"), "--parallel", str_fmt("%ld", jobs));
+    return targets.count ? strv_concat(strv_concat(command, STRV("--target")), targets) : command;
+}
+
+void steps_build(const struct build_site *site, const char *summary, strv targets, step_list *steps)
+{
+    struct step step = {
+        .kind = STEP_BUILD,
+        .summary = str_fmt("%s, %ld job%s", summary, site->jobs, site->jobs == 1 ? "" : "s"),
+        .targets = targets,
+    };
+    PUSH(step.commands, step_build_command(site->work, site->jobs, targets));
+    PUSH(*steps, step);
+}
+
+void steps_stage(const struct build *build, const char *work, step_list *steps)
+{
+    struct step step = {.kind = STEP_STAGE, .summary = "Stage the install"};
+    const strv install = STRV("env", str_fmt("DESTDIR=%s/stage", work), "cmake", "--install",
+                              path_join(work, "build"));
+    FOR_EACH (component, build->components)
+        PUSH(step.commands, strv_concat(install, STRV("--component", *component)));
+    if (!step.commands.count)
+        PUSH(step.commands, install);
+    FOR_EACH (copy, build->copies)
+        PUSH(step.details, str_fmt("with a copy of %s", str_replace(copy->from, WORK_MARK, work)));
+    PUSH(*steps, step);
+}
+
+void steps_verify(step_list *steps)
+{
+    PUSH(*steps, {.kind = STEP_VERIFY,
+                  .summary = "Check each device: maths library, and SGEMM against a reference"});
+}
+
+void steps_suite(step_list *steps)
+{
+    PUSH(*steps, {.kind = STEP_SUITE, .summary = "Run PoCL's test suite on each device"});
+}

@@ -1,0 +1,106 @@
+#include "probe/cuda.h"
+
+#include "base/env.h"
+
+#include <dlfcn.h>
+
+/* From the driver API's stable ABI; clsetup builds without a toolkit. */
+enum {
+    ATTRIBUTE_CAPABILITY_MAJOR = 75,
+    ATTRIBUTE_CAPABILITY_MINOR = 76,
+};
+
+struct driver_api {
+    int (*init)(unsigned flags);
+    int (*version)(int *version);
+    int (*count)(int *count);
+    int (*get)(int *device, int ordinal);
+    int (*name)(char *name, int size, int device);
+    int (*attribute)(int *value, int attribute, int device);
+    int (*memory)(size_t *bytes, int device);
+    int (*error_name)(int status, const char **name);
+};
+
+const struct record gpu_record =
+    RECORD(struct gpu, FIELD(struct gpu, name), FIELD(struct gpu, compute_capability),
+           FIELD(struct gpu, memory_bytes));
+
+static const struct record answer_record =
+    RECORD(struct cuda_answer, FIELD(struct cuda_answer, cuda_version),
+           FIELD(struct cuda_answer, problem), OBJECTS(struct cuda_answer, gpus, gpu_record));
+
+static const char *failure(const struct driver_api *api, const char *call, int status)
+{
+    const char *name = NULL;
+    if (api->error_name && api->error_name(status, &name) == 0 && name)
+        return str_fmt("%s gave CUDA error %d (%s)", call, status, name);
+    return str_fmt("%s gave CUDA error %d", call, status);
+}
+
+static const char *list_gpus(const struct driver_api *api, gpu_list *gpus)
+{
+    int status = api->init(0);
+    if (status)
+        return failure(api, "cuInit", status);
+    int count = 0;
+    status = api->count(&count);
+    for (int i = 0; i < count && !status; i++) {
+        int device = 0;
+        int major = 0;
+        int minor = 0;
+        size_t memory = 0;
+        char name[256] = "";
+        status = api->get(&device, i)
+                     ?: api->name(name, sizeof(name) - 1, device)
+                     ?: api->attribute(&major, ATTRIBUTE_CAPABILITY_MAJOR, device)
+                     ?: api->attribute(&minor, ATTRIBUTE_CAPABILITY_MINOR, device);
+        if (api->memory)
+            api->memory(&memory, device);
+        if (!status)
+            PUSH(*gpus, {str_dup(name), str_fmt("%d.%d", major, minor), (long)memory});
+    }
+    if (status)
+        return failure(api, "listing the GPUs", status);
+    return count > 0 ? NULL : "it lists no GPU";
+}
+
+bool cuda_probe(strv args, json_t **answer, struct error *err)
+{
+    void *library = args.count ? dlopen(args.items[0], RTLD_NOW) : NULL;
+    if (!library)
+        return FAIL(err, ERROR_FAILED, NULL, "it does not load: %s", dlerror());
+    const struct driver_api api = {
+        .init = dlsym(library, "cuInit"),
+        .version = dlsym(library, "cuDriverGetVersion"),
+        .count = dlsym(library, "cuDeviceGetCount"),
+        .get = dlsym(library, "cuDeviceGet"),
+        .name = dlsym(library, "cuDeviceGetName"),
+        .attribute = dlsym(library, "cuDeviceGetAttribute"),
+        .memory = dlsym(library, "cuDeviceTotalMem_v2"),
+        .error_name = dlsym(library, "cuGetErrorName"),
+    };
+    if (!api.init || !api.version || !api.count || !api.get || !api.name || !api.attribute)
+        return FAIL(err, ERROR_FAILED, NULL, "it lacks the functions of a CUDA driver");
+    struct cuda_answer found = {0};
+    found.problem = list_gpus(&api, &found.gpus);
+    int version = 0;
+    if (api.version(&version) == 0 && version > 0)
+        found.cuda_version = str_fmt("%d.%d", version / 1000, version % 1000 / 10);
+    *answer = record_encode(&answer_record, &found);
+    return true;
+}
+
+struct cuda_answer cuda_ask(const char *library)
+{
+    const struct probe_call call = {
+        .args = STRV("cuda", library),
+        /* Otherwise the driver makes ~/.nv, and a dry run writes nothing. */
+        .env = env_with(env_clean(), STRV("CUDA_CACHE_DISABLE=1")),
+        .timeout_s = 20,
+    };
+    struct cuda_answer answer = {0};
+    struct error err = {0};
+    if (!probe_ask(&call, &answer_record, &answer, &err))
+        answer.problem = err.message;
+    return answer;
+}

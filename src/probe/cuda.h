@@ -1,0 +1,24 @@
+/* What NVIDIA's driver says of itself and its GPUs. */
+#pragma once
+
+#include "probe/probe.h"
+
+struct gpu {
+    const char *name;
+    const char *compute_capability;
+    long memory_bytes;
+};
+typedef VEC(struct gpu) gpu_list;
+extern const struct record gpu_record;
+
+struct cuda_answer {
+    const char *cuda_version;
+    const char *problem; /* why no GPU can be used, or NULL */
+    gpu_list gpus;
+};
+
+/* Loads `library` in a child. A crash or a hang becomes the answer's problem. */
+struct cuda_answer cuda_ask(const char *library);
+
+/* The child's side. Argument: the library. */
+probe_fn cuda_probe;

@@ -1,0 +1,135 @@
+#include "recipe/document.h"
+
+#include "base/assets.h"
+#include "base/fs.h"
+
+#include <ini.h>
+#include <string.h>
+
+enum {
+    LINE_LIMIT = 190, /* inih splits a longer line without a word */
+};
+
+struct reader {
+    struct document *document;
+    const char *rest;
+    int line;
+    struct error *err;
+    bool failed;
+};
+
+bool document_blame(const struct document *document, int line, struct error *err)
+{
+    return FAIL(err, ERROR_INPUT, err->hint, "%s:%d: %s", document->path, line, err->message);
+}
+
+static void refuse(struct reader *reader, const char *hint, const char *message)
+{
+    error_set(reader->err, ERROR_INPUT, hint, "%s", message);
+    reader->failed = !document_blame(reader->document, reader->line, reader->err);
+}
+
+/* inih reports neither a section without keys nor the second of two with one name. */
+static void open_section(struct reader *reader, const char *line)
+{
+    const strv found = str_match(line, "^\\[[ \t]*([^] \t]+)[ \t]*([^]]*)\\][ \t]*([;#].*)?$");
+    if (found.count)
+        PUSH(reader->document->sections, {.kind = str_lower(found.items[1]),
+                                          .label = str_trim(found.items[2]),
+                                          .line = reader->line});
+    else
+        refuse(reader, "Write [section] or [section label].", "this is not a section heading");
+}
+
+/* Gives inih one line at a time, without the indentation that it would read as "continued". */
+static char *next_line(char *buffer, int size, void *stream)
+{
+    struct reader *reader = stream;
+    if (!*reader->rest || reader->failed)
+        return NULL;
+    const size_t length = strcspn(reader->rest, "\r\n");
+    const char *line = str_trim(str_ndup(reader->rest, length));
+    reader->rest += length;
+    reader->rest += str_starts(reader->rest, "\r\n") ? 2 : *reader->rest != '\0';
+    reader->line++;
+    if (*line == ';' || *line == '#')
+        line = "";
+    if (strlen(line) > LINE_LIMIT || strlen(line) + 2 > (size_t)size)
+        refuse(reader, "Give a list or a long message as several lines with the same key.",
+               str_fmt("the line is longer than %d bytes", LINE_LIMIT));
+    else if (*line == '[')
+        open_section(reader, line);
+    return reader->failed ? NULL : memcpy(buffer, str_fmt("%s\n", line), strlen(line) + 2);
+}
+
+static int on_entry(void *stream, const char *section, const char *key, const char *value)
+{
+    struct reader *reader = stream;
+    struct document *document = reader->document;
+    if (!document->sections.count)
+        refuse(reader, "Start the file with a [section].", "this key is in no section");
+    else if ((*value == '"' || *value == '\'') && !strchr(value + 1, *value))
+        refuse(reader, "A space and a ';' start a comment, even inside quotes.",
+               "the quote is not closed");
+    else
+        PUSH(document->sections.items[document->sections.count - 1].entries,
+             {str_lower(key), str_unquote(str_dup(value)), reader->line});
+    return 1;
+}
+
+bool document_parse(const char *path, const char *text, struct document *document,
+                    struct error *err)
+{
+    *document = (struct document){.path = path};
+    struct reader reader = {.document = document, .rest = text, .err = err};
+    const int bad_line = ini_parse_stream(next_line, &reader, on_entry, &reader);
+    if (bad_line) {
+        reader.line = bad_line;
+        refuse(&reader, "Write 'key = value'. Start a comment with '#'.",
+               "this line is no key, section or comment");
+    }
+    return !reader.failed;
+}
+
+bool document_read_text(const char *path, const char **text, struct error *err)
+{
+    struct text file = {0};
+    if (*path != '/') {
+        *text = asset_text(path);
+        return true;
+    }
+    if (!fs_read(path, &file, err) || !text_check(path, &file, err)) {
+        err->kind = ERROR_INPUT;
+        return false;
+    }
+    *text = str_replace(file.bytes, "\r\n", "\n");
+    return true;
+}
+
+bool document_load(const char *path, struct document *document, struct error *err)
+{
+    const char *text = NULL;
+    return document_read_text(path, &text, err) && document_parse(path, text, document, err);
+}
+
+const struct entry *document_find(const struct document *document, const char *kind,
+                                  const char *key)
+{
+    FOR_EACH (section, document->sections)
+        FOR_EACH (entry, section->entries)
+            if (str_eq(section->kind, kind) && str_eq(entry->key, key))
+                return entry;
+    return NULL;
+}
+
+const char *document_locate(const struct document *document, const char *name)
+{
+    const char *beside = *name == '/' ? name : path_join(path_dir(document->path), name);
+    if (*beside == '/' ? fs_exists(beside) : asset_text(beside) != NULL)
+        return beside;
+    const strv built_in = STRV(path_join("recipes", name), path_join("profiles", name));
+    FOR_EACH (path, built_in)
+        if (asset_text(*path))
+            return *path;
+    return NULL;
+}

@@ -1,0 +1,37 @@
+/* An INI file as sections and entries that remember their lines. */
+#pragma once
+
+#include "base/error.h"
+
+struct entry {
+    const char *key; /* in lower case */
+    const char *value;
+    int line;
+};
+
+/* "[patch cuda-13]" has the kind "patch" and the label "cuda-13". */
+struct section {
+    const char *kind;
+    const char *label;
+    int line;
+    VEC(struct entry) entries;
+};
+
+struct document {
+    const char *path; /* absolute on disk, relative when built in */
+    VEC(struct section) sections;
+};
+
+bool document_load(const char *path, struct document *document, struct error *err);
+bool document_parse(const char *path, const char *text, struct document *document,
+                    struct error *err);
+/* The first such entry, or NULL. */
+const struct entry *document_find(const struct document *document, const char *kind,
+                                  const char *key);
+
+/* A file that `document` names: beside it, or else one that is built in. NULL if neither. */
+const char *document_locate(const struct document *document, const char *name);
+bool document_read_text(const char *path, const char **text, struct error *err);
+
+/* Puts "path:line: " before the error's message, and returns false. */
+bool document_blame(const struct document *document, int line, struct error *err);

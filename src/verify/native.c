@@ -1,0 +1,134 @@
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/interrupt.h"
+#include "probe/platforms.h"
+#include "verify/verify.h"
+
+enum {
+    CHECK_TIMEOUT_S = 300,
+};
+
+bool verification_env(const struct verification *verification, strv libraries, strv *env,
+                      struct error *err)
+{
+    const char *vendors = path_join(verification->scratch, "vendors");
+    const char *kernels = path_join(verification->scratch, "kernels");
+    if (!fs_fresh_dir(kernels, err) || !fs_mkdirs(vendors, err))
+        return false;
+    /* A loader reads in the folder's own order. The files are rewritten in place, so that a
+     * reversed list gives the reversed order. */
+    for (size_t i = 0; i < libraries.count; i++) {
+        const char *path = str_fmt("%s/%zu.icd", vendors, i);
+        FILE *file = fopen(path, "we");
+        if (!file)
+            return FAIL_ERRNO(err, "write", path);
+        fprintf(file, "%s\n", libraries.items[i]);
+        if (fclose(file) != 0)
+            return FAIL_ERRNO(err, "write", path);
+    }
+    const strv files = fs_list(vendors, "*");
+    for (size_t i = libraries.count; i < files.count; i++)
+        if (!fs_remove(path_join(vendors, files.items[i]), err))
+            return false;
+    /* Older Khronos loaders need the slash. */
+    *env = env_with(env_clean(), STRV(str_fmt("OCL_ICD_VENDORS=%s/", vendors),
+                                      str_fmt("POCL_CACHE_DIR=%s", kernels)));
+    return true;
+}
+
+void verification_add(struct verification *verification, struct check check)
+{
+    PUSH(verification->checks, check);
+    journal_say(verification->journal, str_eq(check.status, "warn") ? EVENT_WARNING : EVENT_NOTE,
+                "%s%s: %s", check.name, str_eq(check.status, "fail") ? " FAILED" : "",
+                check.detail);
+}
+
+const char *device_type_of(const char *kind)
+{
+    return str_eq(kind, "cuda") ? "gpu" : kind;
+}
+
+static strv unloadable_libraries(const char *library)
+{
+    strv missing = {0};
+    const strv lines = str_split(proc_output(STRV("ldd", library)), "\n");
+    FOR_EACH (line, lines)
+        if (str_has(*line, "not found"))
+            PUSH(missing, str_split(*line, " \t").items[0]);
+    return missing;
+}
+
+/* Why the wanted devices are not all there, or NULL. */
+static const char *find_devices(struct verification *verification, strv env, struct error *err)
+{
+    platform_list platforms = {0};
+    if (!platforms_ask(env, false, verification->journal, &platforms, err))
+        return str_fmt("listing the devices failed: %s", err->message);
+    if (!platforms.count) {
+        const strv missing = unloadable_libraries(verification->library);
+        return missing.count ? str_fmt("PoCL does not load without %s", strv_join(missing, ", "))
+                             : str_fmt("the loader does not load %s", verification->library);
+    }
+    verification->platform = platforms.items[0];
+    FOR_EACH (kind, verification->devices) {
+        bool found = false;
+        FOR_EACH (device, verification->platform.devices)
+            found = found || str_eq(device->type, device_type_of(*kind));
+        if (!found)
+            return str_fmt("PoCL loads, but lists no %s device", device_type_of(*kind));
+    }
+    return NULL;
+}
+
+static bool run_check(struct verification *verification, const char *name, size_t number, strv env,
+                      strv *noise)
+{
+    const struct probe_call call = {STRV("compute", name, str_fmt("%zu", number)), env,
+                                    CHECK_TIMEOUT_S, verification->journal};
+    struct check check = {0};
+    struct error problem = {0};
+    const bool passed = probe_ask(&call, &check_record, &check, &problem);
+    check.name = name;
+    check.status = passed ? "pass" : "fail";
+    check.detail = passed ? check.detail : problem.message;
+    check.device = verification->platform.devices.items[number].name;
+    verification_add(verification, check);
+    *noise = strv_concat(*noise, problem.details);
+    return passed;
+}
+
+bool verify_native(struct verification *verification, struct error *err)
+{
+    strv env = {0};
+    if (!fs_fresh_dir(verification->scratch, err) ||
+        !verification_env(verification, STRV(verification->library), &env, err))
+        return false;
+    const char *hint = "Check that the driver works (nvidia-smi) and is up to date, or try another "
+                       "LLVM with --set llvm=VERSION.";
+    const char *problem = find_devices(verification, env, err);
+    if (problem) {
+        verification_add(verification, (struct check){"device", "fail", problem, NULL, 0});
+        return interrupt_check(err) && FAIL(err, ERROR_FAILED, hint, "%s", problem);
+    }
+    strv failures = {0};
+    strv noise = {0};
+    for (size_t i = 0; i < verification->platform.devices.count; i++) {
+        const struct device *device = &verification->platform.devices.items[i];
+        const char *detail = str_fmt("%s (%s)", device->name, device->type);
+        verification_add(verification, (struct check){"device", "pass", detail, device->name, 0});
+        if (!run_check(verification, "maths", i, env, &noise))
+            PUSH(failures, str_fmt("the maths kernel failed on %s", device->name));
+        if (!interrupt_check(err))
+            return false;
+        if (!run_check(verification, "sgemm", i, env, &noise))
+            PUSH(failures, str_fmt("the SGEMM failed on %s", device->name));
+    }
+    if (!failures.count)
+        return true;
+    FOR_EACH (check, verification->checks)
+        if (str_eq(check->status, "fail"))
+            PUSH(err->details, str_fmt("%s: %s", check->name, check->detail));
+    err->details = strv_concat(err->details, noise);
+    return interrupt_check(err) && FAIL(err, ERROR_FAILED, hint, "%s", strv_join(failures, "; "));
+}

@@ -1,0 +1,41 @@
+/* Proving that one PoCL library works, through the machine's own loader. */
+#pragma once
+
+#include "probe/opencl.h"
+#include "store/receipt.h"
+
+struct verification {
+    const char *library;
+    strv devices;        /* the kinds that must be there: cuda, cpu */
+    const char *scratch; /* a folder of its own, emptied on use */
+    const struct journal *journal;
+    /* Results. */
+    struct platform platform;
+    check_list checks;
+};
+
+/* Lists the devices, then runs the maths kernel and the SGEMM on each. */
+bool verify_native(struct verification *verification, struct error *err);
+
+struct suite_request {
+    suite_list suites;
+    const char *build_dir;
+    long jobs;
+    strv known, accepted; /* tests whose failure is only a warning */
+    strv *accepted_used;  /* gets those of `accepted` that did fail */
+};
+/* After verify_native(). */
+bool verify_suite(struct verification *verification, const struct suite_request *request,
+                  struct error *err);
+
+/* Loads the library with the ICDs of `vendors` that work alone, in two opposite orders. */
+bool verify_coexist(struct verification *verification, const char *vendors, struct error *err);
+
+/* For the checks' own use. */
+
+/* An environment whose loader sees only `libraries`, with an empty kernel cache. */
+bool verification_env(const struct verification *verification, strv libraries, strv *env,
+                      struct error *err);
+void verification_add(struct verification *verification, struct check check);
+/* OpenCL's type of device for one of ours. */
+const char *device_type_of(const char *kind);
