@@ -27,7 +27,7 @@ static bool compute_maths(const struct device *device, struct check *check, stru
         return false;
     for (int i = 0; i < POINTS; i++) {
         const double x = in[i];
-        const double right = sin(x) + cos(x) * exp(x) + log(x) + pow(x, 1.5) + atan(x) + erf(x);
+        const double right = sin(x) + cos(x) * exp(x) + log(x) + pow(x, 1.5) + atan(x) + tanh(x);
         /* OpenCL allows these functions 16 units in the last place; written so that NaN fails. */
         if (!(fabs(out[i] - right) <= 1e-5 * fabs(right)))
             return FAIL(err, ERROR_FAILED, NULL, "wrong result: %g where %g is right", out[i],

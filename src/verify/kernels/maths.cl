@@ -3,5 +3,5 @@ kernel void maths(global const float *in, global float *out)
 {
     const size_t i = get_global_id(0);
     const float x = in[i];
-    out[i] = sin(x) + cos(x) * exp(x) + log(x) + pow(x, 1.5f) + atan(x) + erf(x);
+    out[i] = sin(x) + cos(x) * exp(x) + log(x) + pow(x, 1.5f) + atan(x) + tanh(x);
 }

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.15)
+project(hello C)
+find_package(OpenCL REQUIRED)
+add_executable(hello hello.c)
+target_link_libraries(hello OpenCL::OpenCL m)

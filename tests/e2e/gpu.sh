@@ -1,0 +1,106 @@
+#!/usr/bin/env bash
+# Usage, as root: tests/e2e/gpu.sh linux-nvidia|wsl-nvidia TARBALL [OPTION...]
+# The whole path on a real NVIDIA GPU, beside the distro's PoCL. For wsl-nvidia, WSL's files are
+# laid over the native driver. Needs build/clsetup, jq, clinfo, clpeak and CLBlast.
+set -euo pipefail
+checkout=$(realpath "$(dirname "$0")/../..")
+# shellcheck source=tests/e2e/namespace.bash
+. "$checkout/tests/e2e/namespace.bash"
+enter_namespace "$@"
+profile=$1
+vendors=/etc/OpenCL/vendors
+ours='PoCL 6\.0 .*CUDA'
+
+without_driver() {
+    local dir
+    while read -r dir; do [[ -e $dir/libcuda.so.1 ]] || echo "$dir"; done
+}
+
+imitate_wsl() {
+    local driver dir
+    driver=$(clsetup detect --json | jq -r .driver.library)
+    dir=$(dirname "$driver")
+    shadow /usr/lib
+    shadow /dev
+    mkdir -p /usr/lib/wsl/lib
+    touch /dev/dxg
+    for name in libcuda.so libcuda.so.1 libcuda.so.1.1; do cp "$driver" /usr/lib/wsl/lib/$name; done
+    # What the driver loads in its turn. WSL has no libnvidia-opencl.
+    cp -L "$dir"/libnvidia-{ptxjitcompiler,nvvm,gpucomp}*.so* /usr/lib/wsl/lib
+    # Take every other copy of the driver off the linker's lists.
+    LD_LIBRARY_PATH=$(tr : '\n' <<<"${LD_LIBRARY_PATH:-}" | without_driver | paste -sd:)
+    cat /etc/ld.so.conf.d/*.conf | without_driver >"$scratch/folders"
+    rm /etc/ld.so.conf.d/*.conf
+    echo /usr/lib/wsl/lib >/etc/ld.so.conf.d/ld.wsl.conf
+    cp "$scratch/folders" /etc/ld.so.conf.d/others.conf
+    ldconfig -X 2>/dev/null
+    unset OCL_ICD_FILENAMES
+    echo 5.15.167.4-microsoft-standard-WSL2 >"$scratch/osrelease"
+    mount --bind "$scratch/osrelease" /proc/sys/kernel/osrelease
+}
+
+# both_work LOADER: in either load order, with an empty kernel cache.
+both_work() {
+    local files=("$(cat $vendors/clsetup-pocl.icd)" "$(cat $vendors/pocl.icd)") first output
+    mkdir -p "$scratch/order"
+    for first in 0 1; do
+        echo "${files[first]}" >"$scratch/order/a.icd"
+        echo "${files[1 - first]}" >"$scratch/order/b.icd"
+        output=$(LD_PRELOAD=$1 OCL_ICD_VENDORS=$scratch/order/ POCL_CACHE_DIR=$(mktemp -d -p "$scratch") hello)
+        expect "^right . gpu .*$ours" echo "$output"
+        expect '^right . cpu ' echo "$output"
+    done
+}
+
+shadow_system
+export HOME=$scratch/home PATH=$scratch/bin:$PATH
+mkdir -p "$HOME/.cache/clsetup" "$scratch/bin"
+cp "$2" "$HOME/.cache/clsetup/pocl-6.0.tar.gz"
+cp "$checkout/build/clsetup" "$scratch/bin"
+read -ra clblast < <(pkg-config --cflags --libs clblast)
+cc -o "$scratch/bin/hello" "$checkout/tests/e2e/hello.c" -lOpenCL -lm
+cc -O2 -o "$scratch/bin/clblast" "$checkout/tests/e2e/clblast.c" "${clblast[@]}" -lOpenCL
+cd "$scratch"
+[[ -f $vendors/pocl.icd ]] || fail "the distro's PoCL is not registered"
+if [[ $profile == wsl-nvidia ]]; then
+    imitate_wsl
+    expect '^Driver +/usr/lib/wsl/lib/' clsetup detect
+fi
+clsetup detect
+
+step "install --profile $profile"
+clsetup install --profile "$profile" --yes --offline "${@:3}"
+echo "installed in $SECONDS s"
+receipt=/opt/clsetup/current/receipt.json
+expect '^pass right' jq -r '.checks[] | select(.name == "sgemm") | "\(.status) \(.detail)"' $receipt
+expect '^58 passed, 2 skipped, 0 failed' jq -r '.checks[] | select(.name == "suite").detail' $receipt
+[[ $profile != wsl-nvidia ]] ||
+    expect 'libcuda.so.1 => /usr/lib/wsl/lib/' ldd "$(cat $vendors/clsetup-pocl.icd)"
+du -sh /opt/clsetup/current/
+
+step "plain programs, with no variable"
+unset OCL_ICD_FILENAMES OCL_ICD_VENDORS
+expect 'Device #0: NVIDIA' clinfo -l
+platform=$(expect "^right . gpu .*$ours" hello | cut -d' ' -f2)
+expect 'Device: NVIDIA|float +: [1-9]' clpeak -p "$platform" -d 0 --compute-sp
+expect 'on NVIDIA.*status 0, 0 wrong' clblast "$platform"
+
+for loader in $(clsetup detect --json | jq -r '.loaders[].path'); do
+    step "beside the distro's PoCL, in both orders, through $loader"
+    both_work "$loader"
+done
+
+step "verify, from the work folder"
+clsetup verify
+
+step "without the toolkit, the checkout, the cache and the work folder"
+hide "$(jq -r .choices.cuda.path $receipt)"
+hide "$checkout"
+rm -rf "$HOME/.cache" "$HOME/.local" "$HOME/.nv"
+expect "^right . gpu .*$ours" hello
+clsetup verify --quick
+status=0
+clsetup verify --quiet || status=$?
+((status == 3)) || fail "a full verify without a toolkit exited with $status, not 3"
+
+step "$profile: all passed"

@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# For scripts that run as root in a private mount namespace, and leave the machine as it was.
+
+# Starts the calling script again in a namespace of its own, and sets $scratch.
+enter_namespace() {
+    if [[ -z ${scratch:-} ]]; then
+        local status=0
+        scratch=$(mktemp -d)
+        chmod 755 "$scratch"
+        scratch=$scratch unshare --mount --propagation private bash "$0" "$@" || status=$?
+        rm -rf "$scratch"
+        exit "$status"
+    fi
+    unset SUDO_UID SUDO_GID SUDO_USER XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME
+}
+
+# Lets entries be added to and replaced in a folder. Its subfolders stay the real ones.
+shadow() {
+    local copy entry
+    copy=$(mktemp -d -p "$scratch")
+    chmod 755 "$copy"
+    for entry in "$1"/*; do
+        if [[ -L $entry || -f $entry ]]; then
+            cp -a "$entry" "$copy"
+        elif [[ -e $entry && $entry != "${2:-}" ]]; then
+            if [[ -d $entry ]]; then mkdir "$copy/${entry##*/}"; else touch "$copy/${entry##*/}"; fi
+            mount --rbind "$entry" "$copy/${entry##*/}"
+        fi
+    done
+    mount --rbind "$copy" "$1"
+}
+
+# Makes private all that a system-wide install changes.
+shadow_system() {
+    cp -a /etc "$scratch/etc"
+    mount --bind "$scratch/etc" /etc
+    rm -f /etc/OpenCL/vendors/clsetup-pocl.icd
+    shadow /opt /opt/clsetup
+    [[ ! -d /var/lib/apt ]] || shadow /var/lib/apt
+    [[ ! -d /var/cache/ldconfig ]] || hide /var/cache/ldconfig
+}
+
+hide() {
+    mount -t tmpfs hidden "$1"
+}
+
+step() {
+    printf '\n## %s\n' "$*"
+}
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# expect PATTERN COMMAND...: the command succeeds, and a line of its output matches.
+expect() {
+    local pattern=$1 output
+    shift
+    output=$("$@" 2>&1) || fail "$* exited with $?:"$'\n'"$output"
+    grep -E -- "$pattern" <<<"$output" || fail "$* printed no '$pattern':"$'\n'"$output"
+}

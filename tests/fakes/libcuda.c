@@ -1,0 +1,159 @@
+/* A stand-in for NVIDIA's driver. It lists the GPUs of the file "fake-gpus" beside it, accepts
+ * every launch, computes nothing, and reads back zeros. That file's lines:
+ *
+ *     cuda 12080                        the driver's CUDA version
+ *     gpu 8 9 NVIDIA GeForce RTX 4070   compute capability and name
+ *     init 100                          what cuInit returns
+ *     crash | noise                     in cuInit
+ */
+#include <dlfcn.h>
+#include <libgen.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_GPUS = 8,
+    LINE = 256,
+};
+
+static struct {
+    int major, minor;
+    char name[LINE];
+} gpus[MOST_GPUS];
+static int gpu_count, version, init_status;
+static char handle; /* what every context, module, stream and event points to */
+
+static void read_line(char *line)
+{
+    char *rest = line + strcspn(line, " \n");
+    if (strncmp(line, "cuda", 4) == 0) {
+        version = (int)strtol(rest, NULL, 10);
+    } else if (strncmp(line, "init", 4) == 0) {
+        init_status = (int)strtol(rest, NULL, 10);
+    } else if (strncmp(line, "gpu", 3) == 0 && gpu_count < MOST_GPUS) {
+        gpus[gpu_count].major = (int)strtol(rest, &rest, 10);
+        gpus[gpu_count].minor = (int)strtol(rest, &rest, 10);
+        snprintf(gpus[gpu_count++].name, LINE, "%.*s", (int)strcspn(rest + 1, "\n"), rest + 1);
+    } else if (strncmp(line, "crash", 5) == 0) {
+        raise(SIGKILL);
+    } else if (strncmp(line, "noise", 5) == 0) {
+        puts("{\"noise\": \xff from the driver");
+    }
+}
+
+int cuInit(unsigned flags)
+{
+    Dl_info self;
+    char path[4096];
+    char line[LINE];
+    dladdr(&handle, &self);
+    snprintf(path, sizeof(path), "%s", self.dli_fname);
+    const size_t length = strlen(dirname(path));
+    snprintf(path + length, sizeof(path) - length, "/fake-gpus");
+    FILE *file = fopen(path, "r");
+    gpu_count = 0;
+    while (file && fgets(line, sizeof(line), file))
+        read_line(line);
+    return !file || fclose(file) != 0 ? 999 : init_status;
+}
+
+int cuDriverGetVersion(int *value)
+{
+    *value = version;
+    return 0;
+}
+
+int cuDeviceGetCount(int *count)
+{
+    *count = gpu_count;
+    return 0;
+}
+
+int cuDeviceGet(int *device, int ordinal)
+{
+    *device = ordinal;
+    return 0;
+}
+
+int cuDeviceGetName(char *name, int size, int device)
+{
+    snprintf(name, (size_t)size, "%s", gpus[device].name);
+    return 0;
+}
+
+int cuDeviceGetAttribute(int *value, int attribute, int device)
+{
+    /* Sizes of blocks, grids, shared and constant memory, and the warp. */
+    static const int limits[] = {0, 1024, 1024, 1024, 64, 65535, 65535, 65535, 49152, 65536, 32};
+    if (attribute == 75 || attribute == 76)
+        *value = attribute == 75 ? gpus[device].major : gpus[device].minor;
+    else
+        *value = attribute < (int)(sizeof(limits) / sizeof(*limits)) ? limits[attribute] : 1;
+    return 0;
+}
+
+int cuMemGetInfo_v2(size_t *available, size_t *total)
+{
+    *available = *total = (size_t)8 << 30;
+    return 0;
+}
+
+int cuGetErrorName(int status, const char **name)
+{
+    *name = status == 100 ? "CUDA_ERROR_NO_DEVICE" : "CUDA_ERROR_UNKNOWN";
+    return 0;
+}
+
+int cuGetErrorString(int status, const char **text)
+{
+    return cuGetErrorName(status, text);
+}
+
+int cuModuleGetGlobal_v2(void **pointer, size_t *size, void *module, const char *name)
+{
+    return 500; /* not found */
+}
+
+#define ALLOCATES(name)                                                                            \
+    int name(void **pointer, size_t size)                                                          \
+    {                                                                                              \
+        *pointer = calloc(1, size);                                                                \
+        return 0;                                                                                  \
+    }
+#define READS_BACK(name)                                                                           \
+    int name(void *host, void *device, size_t size)                                                \
+    {                                                                                              \
+        memset(host, 0, size);                                                                     \
+        return 0;                                                                                  \
+    }
+#define MAKES(name)                                                                                \
+    int name(void **made)                                                                          \
+    {                                                                                              \
+        *made = &handle;                                                                           \
+        return 0;                                                                                  \
+    }
+#define SUCCEEDS(name)                                                                             \
+    int name(void)                                                                                 \
+    {                                                                                              \
+        return 0;                                                                                  \
+    }
+
+/* clang-format off */
+ALLOCATES(cuMemAlloc_v2) ALLOCATES(cuMemAllocManaged) ALLOCATES(cuMemHostAlloc)
+READS_BACK(cuMemcpyDtoH_v2) READS_BACK(cuMemcpyDtoHAsync_v2)
+MAKES(cuCtxCreate_v2) MAKES(cuCtxCreate_v4) MAKES(cuEventCreate) MAKES(cuStreamCreate)
+MAKES(cuModuleLoad) MAKES(cuModuleLoadData) MAKES(cuModuleLoadDataEx) MAKES(cuModuleGetFunction)
+MAKES(cuMemHostGetDevicePointer_v2)
+SUCCEEDS(cuCtxDestroy_v2) SUCCEEDS(cuCtxEnablePeerAccess) SUCCEEDS(cuCtxSetCurrent)
+SUCCEEDS(cuDeviceCanAccessPeer) SUCCEEDS(cuEventDestroy_v2) SUCCEEDS(cuEventElapsedTime)
+SUCCEEDS(cuEventElapsedTime_v2) SUCCEEDS(cuEventRecord) SUCCEEDS(cuEventSynchronize)
+SUCCEEDS(cuLaunchKernel) SUCCEEDS(cuMemFree_v2) SUCCEEDS(cuMemFreeHost)
+SUCCEEDS(cuMemHostRegister_v2) SUCCEEDS(cuMemHostUnregister) SUCCEEDS(cuMemcpy)
+SUCCEEDS(cuMemcpy3DAsync_v2) SUCCEEDS(cuMemcpyAsync) SUCCEEDS(cuMemcpyDtoDAsync_v2)
+SUCCEEDS(cuMemcpyHtoD_v2) SUCCEEDS(cuMemcpyHtoDAsync_v2) SUCCEEDS(cuMemcpyPeerAsync)
+SUCCEEDS(cuMemsetD8Async) SUCCEEDS(cuMemsetD16Async) SUCCEEDS(cuMemsetD32Async)
+SUCCEEDS(cuModuleUnload) SUCCEEDS(cuStreamDestroy_v2) SUCCEEDS(cuStreamSynchronize)
+SUCCEEDS(cuStreamWaitEvent) SUCCEEDS(cuStreamWaitValue32) SUCCEEDS(cuStreamWaitValue32_v2)
+/* clang-format on */
