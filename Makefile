@@ -19,9 +19,9 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
 C_FILES := $(wildcard src/*.c src/*/*.[ch] tests/*/*.[ch])
 SCRIPTS := bootstrap .ci/run tools/embed tests/run \
-	$(wildcard tests/*/*.bats tests/*/*.bash tests/*/*.sh)
+	$(wildcard tests/*/*.bats tests/*/*.bash tests/*/*.sh tests/*/*/*.sh)
 
-.PHONY: all install test unit sanitized lint format clean
+.PHONY: all install test unit fakes sanitized lint format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/clsetup
@@ -46,10 +46,19 @@ install: $(BUILD)/clsetup
 
 unit: $(BUILD)/unit
 
+fakes: $(addprefix $(BUILD)/fakes/,libcuda.so.1 libtiny.so libneighbour.so)
+
+$(BUILD)/fakes/libcuda.so.1: tests/fakes/libcuda.c
+$(BUILD)/fakes/libtiny.so $(BUILD)/fakes/libneighbour.so: tests/fakes/icd.c
+$(BUILD)/fakes/libneighbour.so: CPPFLAGS += -DNEIGHBOUR
+$(BUILD)/fakes/%:
+	@mkdir -p $(@D)
+	$(CC) -D_GNU_SOURCE $(CPPFLAGS) -O1 -shared -fPIC -Wl,-soname,$(@F) -o $@ $^ -ldl -lm
+
 sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' all unit
 
-test: all unit sanitized
+test: all unit fakes sanitized
 	tests/run
 
 lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))

@@ -65,8 +65,9 @@ bool operation_run(const json_t *request, const struct journal *journal, json_t 
     if (!open_prefix)
         return malformed(op, err);
     if (str_eq(op, "record"))
-        return changes_add_packages(open_prefix, json_texts_at(request, "added"),
-                                    json_texts_at(request, "kept"), err);
+        return changes_add_packages(open_prefix, json_texts_at(request, "requested"),
+                                    json_texts_at(request, "added"), json_texts_at(request, "kept"),
+                                    err);
     if (str_eq(op, "publish"))
         return run_publish(request, reply, err);
     if (str_eq(op, "discard") && generation > 0)

@@ -8,7 +8,7 @@
  *   packages {manager, names, forbidden, proxies}   -> {packages}
  *   keep     {manager, files}                       -> {packages}
  *   open     {prefix}                               takes the lock of the store for the rest
- *   record   {added, kept}
+ *   record   {requested, added, kept}
  *   publish  {stage, receipt}                       -> {generation}
  *   discard  {generation}
  *   activate {vendors, generation} */

@@ -22,7 +22,8 @@ bool step_packages(struct run *run, const struct step *step, struct error *err)
                   "names", json_of_texts(packages->names), "forbidden",
                   json_of_texts(packages->forbidden), "proxies", json_of_texts(proxies));
     json_t *reply = NULL;
-    return helper_call(run->root, request, run->journal, &reply, err) &&
+    return record(run, "requested", packages->names, err) &&
+           helper_call(run->root, request, run->journal, &reply, err) &&
            record(run, "added", json_texts_at(reply, "packages"), err);
 }
 

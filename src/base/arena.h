@@ -29,8 +29,8 @@ void *arena_grow(void *items, size_t count, size_t size) __attribute__((returns_
 
 /* `vec` is evaluated more than once: name a variable, not a call. */
 #define FOR_EACH(item, vec)                                                                        \
-    for (typeof(&*(vec).items) item = (vec).items; item && item != (vec).items + (vec).count;      \
-         item++)
+    for (typeof (&*(vec).items)(item) = (vec).items;                                               \
+         (item) && (item) != (vec).items + (vec).count; (item)++)
 
 /* Any VEC, for code that a table drives. */
 struct any_vec {

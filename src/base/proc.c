@@ -93,6 +93,14 @@ static void stream_read(const struct proc *proc, struct stream *stream, struct p
     }
 }
 
+/* Ninja and CTest have children in groups of their own, and need time to stop those. */
+static void finish_off(pid_t group, double deadline)
+{
+    while (kill(-group, 0) == 0 && clock_seconds() < deadline)
+        poll(NULL, 0, 20);
+    kill(-group, SIGKILL);
+}
+
 /* Reads until the child has ended and its pipes are quiet. A daemon that it started may hold
  * them open for ever, so their end is not waited for. */
 static void supervise(const struct proc *proc, pid_t pid, struct stream streams[2],
@@ -129,7 +137,7 @@ static void supervise(const struct proc *proc, pid_t pid, struct stream streams[
         }
     }
     if (result->outcome) {
-        kill(-pid, SIGKILL);
+        finish_off(pid, stopped_at + GRACE_S);
     } else if (WIFEXITED(status)) {
         result->status = WEXITSTATUS(status);
         result->ok = result->status == 0;

@@ -69,7 +69,7 @@ static bool execute(struct context *context, struct planning *planning, struct r
         return false;
     if (plan->packages.names.count) {
         /* The run has root now, whether or not the rest of the plan would ask for it. */
-        planning->request.is_root = true;
+        planning->request.has_root = true;
         if (!apply_steps(run, (step_list){plan->steps.items, 1}, err) ||
             !plan_again(context, planning, err))
             return false;

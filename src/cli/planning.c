@@ -47,7 +47,7 @@ bool planning_load(const struct context *context, struct planning *planning, str
         .jobs = options->jobs,
         .store_needs_root = !options->user && (needs_root(places->prefix, SYSTEM_PREFIX) ||
                                                needs_root(places->vendors, SYSTEM_VENDORS)),
-        .is_root = geteuid() == 0,
+        .has_root = geteuid() == 0,
     };
     if (!check_options(options, err))
         return false;

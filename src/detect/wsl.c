@@ -28,9 +28,12 @@ void detect_wsl(const struct root *root, struct facts *facts)
     else if (microsoft || marked || wsl->dxg)
         wsl->version = 2;
     wsl->custom_kernel = wsl->version && !microsoft;
-    wsl->container = root_first(root, "/", STRV(".dockerenv", "run/.containerenv")) ||
-                     (wsl->version == 2 && !marked && !root_has(root, "/init") &&
-                      !root_has(root, WSL_LIBRARIES));
+    /* A distro that was imported from an image keeps .dockerenv, but has WSL's own /run/WSL. */
+    if (root_first(root, "/", STRV(".dockerenv", "run/.containerenv")))
+        wsl->container = !root_has(root, "/run/WSL");
+    else
+        wsl->container = wsl->version == 2 && !marked && !root_has(root, "/init") &&
+                         !root_has(root, WSL_LIBRARIES);
     if (wsl->version == 2)
         wsl->gpu_vendors = gpu_vendors(root, &facts->driver);
 }

@@ -59,14 +59,17 @@ static void read_zypper(strv lines, struct simulation *simulation)
     }
 }
 
+/* Even when it only looks, apt as root would write its caches and a log. */
+#define APT_READ_ONLY                                                                              \
+    " -oDir::Cache::pkgcache= -oDir::Cache::srcpkgcache= -oDir::Log::Planner=/dev/null"
+
 static const struct manager managers[] = {
     {
         .name = "apt",
         .refresh = "apt-get update",
         .lists = "/var/lib/apt/lists",
-        .simulate = "apt-get install --simulate --no-install-recommends "
-                    "-oDir::Log::Planner=/dev/null",
-        .sizes = "apt-get install --print-uris -qq --no-install-recommends",
+        .simulate = "apt-get install --simulate --no-install-recommends" APT_READ_ONLY,
+        .sizes = "apt-get install --print-uris -qq --no-install-recommends" APT_READ_ONLY,
         .install = "apt-get install -y --no-install-recommends --no-remove",
         .read_simulation = read_apt,
         .unknown = "^E: (Unable to locate package |Package ')([^' ]+)",

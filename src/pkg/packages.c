@@ -117,8 +117,8 @@ bool packages_install(const struct package_request *request, const struct journa
     if (simulation.unknown.count)
         return FAIL(err, ERROR_UNFIT,
                     repair_for(manager, &simulation.result,
-                               "Check the network and the package sources, or choose another "
-                               "LLVM with --set llvm=VERSION."),
+                               "Check the network and the package sources, and run the command "
+                               "again. Or choose another LLVM with --set llvm=VERSION."),
                     "%s has no package %s", manager->name, strv_join(simulation.unknown, ", "));
     const char *retry = "Put that right, then run the command again.";
     /* dnf ends a good simulation with status 1, as it answers its own question with no. */

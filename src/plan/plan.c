@@ -120,7 +120,7 @@ static void add_store_steps(const struct plan_request *request, struct plan *pla
     /* Not worth asking for root by itself. */
     const struct manager *manager = manager_find(plan->packages.manager);
     if (manager && manager->owner && plan->build.keep.count &&
-        (root || request->is_root || plan->packages.names.count))
+        (root || request->has_root || plan->packages.names.count))
         PUSH(plan->steps,
              {.kind = STEP_KEEP,
               .root = true,

@@ -22,7 +22,7 @@ struct plan_request {
     const char *mirror;
     long jobs; /* 0: by cores and memory */
     bool store_needs_root;
-    bool is_root;
+    bool has_root;
     strv cached;      /* the checksums of the downloads that are in the cache */
     strv unavailable; /* packages that the package manager has said it lacks */
 };

@@ -14,7 +14,7 @@ static const struct record entry_record =
 #define TYPE struct changes
 static const struct record changes_record =
     RECORD(TYPE, FIELD(TYPE, format), OBJECTS(TYPE, entries, entry_record), FIELD(TYPE, folders),
-           FIELD(TYPE, packages), FIELD(TYPE, kept));
+           FIELD(TYPE, requested), FIELD(TYPE, packages), FIELD(TYPE, kept));
 
 static const char *path_in(const char *prefix)
 {
@@ -41,11 +41,14 @@ static bool save(const char *prefix, const struct changes *changes, struct error
     return record_save(path_in(prefix), record_encode(&changes_record, changes), err);
 }
 
-bool changes_add_packages(const char *prefix, strv added, strv kept, struct error *err)
+bool changes_add_packages(const char *prefix, strv requested, strv added, strv kept,
+                          struct error *err)
 {
     struct changes changes;
     if (!changes_load(prefix, &changes, err))
         return false;
+    FOR_EACH (name, requested)
+        strv_add_new(&changes.requested, *name);
     FOR_EACH (name, added)
         strv_add_new(&changes.packages, *name);
     FOR_EACH (name, kept)

@@ -31,8 +31,9 @@ int main(int argc, char **argv)
     cl_mem on_a = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof(a), a, NULL);
     cl_mem on_b = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof(b), b, NULL);
     cl_mem on_c = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof(c), c, NULL);
-    const int status = CLBlastSgemm(CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, N,
-                                    N, N, 1, on_a, 0, N, on_b, 0, N, 0, on_c, 0, N, &queue, NULL);
+    const int status =
+        CLBlastSgemm(CLBlastLayoutRowMajor, CLBlastTransposeNo, CLBlastTransposeNo, N, N, N, 1,
+                     on_a, 0, N, on_b, 0, N, 0, on_c, 0, N, &queue, NULL);
     clEnqueueReadBuffer(queue, on_c, CL_TRUE, 0, sizeof(c), c, 0, NULL, NULL);
     int wrong = 0;
     for (int i = 0; i < N; i++) {

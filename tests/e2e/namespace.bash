@@ -60,3 +60,13 @@ expect() {
     output=$("$@" 2>&1) || fail "$* exited with $?:"$'\n'"$output"
     grep -E -- "$pattern" <<<"$output" || fail "$* printed no '$pattern':"$'\n'"$output"
 }
+
+# Sets $source_options for a real build, which never calls PoCL's own host: the tarball is
+# $POCL_TARBALL, or else comes from Debian through apt.
+# shellcheck disable=SC2034
+provide_tarball() {
+    source_options=(--mirror distro)
+    [[ -n ${POCL_TARBALL:-} ]] || return 0
+    install -D -m 644 "$POCL_TARBALL" "$scratch/mirror/pocl-6.0.tar.gz"
+    source_options=(--mirror "file://$scratch/mirror")
+}

@@ -13,6 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The prototypes are in cuda.h, which is not on every machine that runs the tests. */
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
 enum {
     MOST_GPUS = 8,
     LINE = 256,
@@ -156,4 +159,4 @@ SUCCEEDS(cuMemcpyHtoD_v2) SUCCEEDS(cuMemcpyHtoDAsync_v2) SUCCEEDS(cuMemcpyPeerAs
 SUCCEEDS(cuMemsetD8Async) SUCCEEDS(cuMemsetD16Async) SUCCEEDS(cuMemsetD32Async)
 SUCCEEDS(cuModuleUnload) SUCCEEDS(cuStreamDestroy_v2) SUCCEEDS(cuStreamSynchronize)
 SUCCEEDS(cuStreamWaitEvent) SUCCEEDS(cuStreamWaitValue32) SUCCEEDS(cuStreamWaitValue32_v2)
-/* clang-format on */
+    /* clang-format on */

@@ -1,0 +1,81 @@
+# shellcheck shell=bash disable=SC2154  # bats sets $status, $output and $stderr
+# Every test gets a scratch home, and runs clsetup without root.
+bats_require_minimum_version 1.5.0
+
+tests=$BATS_TEST_DIRNAME/..
+build=${BUILD:-$tests/../build}
+
+setup() {
+    umask 000
+    tmp=$(mktemp -d)
+    chmod 777 "$tmp"
+    mkdir "$tmp/bin" "$tmp/home"
+    cp "${CLSETUP:-$build/clsetup}" "$tmp/clsetup"
+    cp "$tests/fakes/bin/sudo.sh" "$tmp/bin/sudo"
+    export HOME=$tmp/home PATH=$tmp/bin:/usr/local/bin:/usr/bin:/bin
+    unset XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME SUDO_UID LD_LIBRARY_PATH \
+        CUDA_HOME CUDA_PATH CUDA_ROOT CUDA_VISIBLE_DEVICES CONDA_PREFIX OCL_ICD_VENDORS \
+        OCL_ICD_FILENAMES http_proxy all_proxy ALL_PROXY
+    unprivileged=(env)
+    ((EUID != 0)) || unprivileged=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+    cd "$tmp" || return
+}
+
+teardown() {
+    [[ -z ${server:-} ]] || kill "$server"
+    chmod -R u+rwX "$tmp"
+    rm -rf "$tmp"
+}
+
+clsetup() {
+    "${unprivileged[@]}" "$tmp/clsetup" "$@"
+}
+
+# exits STATUS ARGUMENT...: runs clsetup. $output is its standard output, $said both streams.
+exits() {
+    run --separate-stderr clsetup "${@:2}" </dev/null
+    said=$output$'\n'$stderr
+    ((status == $1)) || complain "clsetup ${*:2} exited with $status, not $1"
+}
+
+complain() {
+    printf '%s\n%s\n' "$1" "${said:-}" >&2
+    return 1
+}
+
+has() {
+    [[ $said == *"$1"* ]] || complain "missing: $1"
+}
+
+lacks() {
+    [[ $said != *"$1"* ]] || complain "unwanted: $1"
+}
+
+# json FILTER VALUE [FILE]: of the last output, or of the file.
+json() {
+    local value
+    if (($# > 2)); then value=$(jq -rc "$1" "$3"); else value=$(jq -rc "$1" <<<"$output"); fi
+    [[ $value == "$2" ]] || complain "$1 is $value, not $2"
+}
+
+# Serves a folder on the loopback interface, at $url.
+serve() {
+    python3 -u -m http.server --bind 127.0.0.1 --directory "$1" 0 >"$tmp/server.log" 2>&1 3>&- &
+    server=$!
+    wait_until grep -q port "$tmp/server.log"
+    # shellcheck disable=SC2034
+    url=http://127.0.0.1:$(sed -n 's/.* port \([0-9]*\) .*/\1/p' "$tmp/server.log")
+}
+
+wait_until() {
+    for _ in {1..600}; do
+        "$@" && return
+        sleep 0.1
+    done
+    complain "still not true: $*"
+}
+
+# shellcheck source=tests/cli/machine.bash
+. "$BATS_TEST_DIRNAME/machine.bash"
+# shellcheck source=tests/cli/tiny.bash
+. "$BATS_TEST_DIRNAME/tiny.bash"

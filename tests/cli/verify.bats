@@ -1,0 +1,125 @@
+#!/usr/bin/env bats
+# The checks: each of them can stop an install.
+# shellcheck disable=SC2030,SC2031  # each test is meant to have its own variables
+# shellcheck source=tests/cli/helpers.bash
+. "$BATS_TEST_DIRNAME/helpers.bash"
+
+@test "an SGEMM that is wrong only past its last whole tile is refused" {
+    tiny
+    TINY_FAULT=edge installs 1 --json
+    json '[.ok, (.checks[] | .status)]' '[false,"pass","pass","fail"]'
+    has "127x129x131 product: C[0][128] is nan"
+    nothing_registered
+}
+
+@test "a kernel that does not compile, and a crash, are refused" {
+    tiny
+    TINY_FAULT=maths installs 1
+    has "does not compile (OpenCL error -11): no libdevice"
+    TINY_FAULT=crash installs 1
+    has "sgemm: it crashed"
+    nothing_registered
+}
+
+@test "a CPU device is no success for a GPU profile" {
+    tiny
+    tiny_gpus
+    TINY_DEVICES=cpu installs 1
+    has "lists no gpu device"
+}
+
+@test "the checks and the suite run on each GPU, against the staged library" {
+    tiny
+    tiny_gpus
+    CUDA_VISIBLE_DEVICES=3,1 installs 0 --json
+    json '[.checks[] | select(.name == "sgemm" or .name == "suite").device]' \
+        '["gpu 0 of Tiny","gpu 1 of Tiny","gpu 0 of Tiny","gpu 1 of Tiny"]'
+    grep -q '^plain on GPU 3 with .*/stage/' "$HOME/tests-run"
+    grep -q '^plain on GPU 1 with .*/stage/' "$HOME/tests-run"
+}
+
+@test "a test that passes when rerun alone is no failure" {
+    tiny
+    TINY_FLAKY="it's/odd+" installs 0
+    has "it's/odd+ passed when rerun alone"
+    has "2 passed, 1 skipped, 0 failed"
+}
+
+@test "a test that fails again stops the install, unless it is accepted" {
+    tiny
+    export TINY_FAILS=plain
+    installs 1
+    has "2 + 2 gave 5"
+    has "--accept-failure plain"
+    nothing_registered
+    installs 0 --accept-failure plain --accept-failure unrelated
+    has "warning: suite: 1 passed, 1 skipped, 1 failed: plain (accepted)"
+    json .accepted_failures '["plain"]' "$store/current/receipt.json"
+    exits 0 verify "${where[@]}"
+}
+
+@test "a known failure is a warning only where its condition holds" {
+    tiny
+    export TINY_FAILS=plain
+    recipe '[known-failure]' 'when = distro.id == elsewhere' 'test = plain'
+    installs 1
+    recipe '[known-failure]' 'when = distro.id != elsewhere' 'test = plain'
+    installs 0 --json
+    json '.checks[] | select(.name == "suite").status' warn
+}
+
+@test "a suite that finds no test, or only skips, is a failure" {
+    tiny
+    sed -i 's/^exclude = other/include = nothing/' recipes/tiny.ini
+    installs 1
+    has "no test ran"
+    sed -i 's/^include = nothing/include = skipped/' recipes/tiny.ini
+    installs 1
+    has "no test ran"
+    nothing_registered
+}
+
+@test "verify runs the quick checks, the suite, or all of it, on the generation" {
+    tiny
+    installs 0
+    rm "$HOME/tests-run"
+    exits 0 verify "${where[@]}" --quick --json
+    json '[.ok, .device.name, .changes, [.checks[].name]]' '[true,"cpu 0 of Tiny",[],["device","maths","sgemm"]]'
+    [[ ! -e $HOME/tests-run ]]
+    exits 0 verify "${where[@]}"
+    has "2 passed"
+    grep -q "with $store/gen/1/lib" "$HOME/tests-run"
+    exits 0 verify "${where[@]}" --all
+    has "3 passed"
+    TINY_FAULT=edge exits 1 verify "${where[@]}" --json
+    json .ok false
+}
+
+@test "verify builds the tests from the generation when all else is gone" {
+    tiny
+    installs 0
+    rm -r "$HOME/.cache" "$HOME/.local" recipes mirror
+    TINY_CONFIGURE_ERROR="no compiler" exits 3 verify "${where[@]}"
+    has "the quick checks passed, but PoCL's suite cannot be built"
+    exits 0 verify "${where[@]}"
+    has "2 passed"
+}
+
+@test "verify names a new driver" {
+    tiny
+    tiny_gpus
+    installs 0
+    sed -i s/12080/13000/ driver/fake-gpus
+    exits 0 verify "${where[@]}" --quick --json
+    json .changes '[{"fact":"driver.cuda_version","was":"12.8","now":"13.0"}]'
+}
+
+@test "verify without an install, or with a newer receipt, says so" {
+    tiny
+    exits 1 verify "${where[@]}"
+    has "nothing is installed in $store"
+    installs 0
+    sed -i 's/"format": 1/"format": 2/' "$store/current/receipt.json"
+    exits 2 verify "${where[@]}"
+    has "has format 2"
+}

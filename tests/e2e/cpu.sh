@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# As root: the README's way to the cpu profile, by an ordinary user with sudo and a terminal.
+set -euo pipefail
+checkout=$(realpath "$(dirname "$0")/../..")
+# shellcheck source=tests/e2e/namespace.bash
+. "$checkout/tests/e2e/namespace.bash"
+enter_namespace "$@"
+shadow_system
+provide_tarball
+rm -rf /etc/OpenCL
+shadow /usr/local /usr/local/bin
+shadow /run /run/sudo
+hide /var/lib/sudo
+
+home=$scratch/home
+password=$(mktemp -u XXXXXXXXXXXX)
+useradd --no-log-init --no-create-home --home-dir "$home" --shell /bin/sh clsetup-test
+chpasswd <<<"clsetup-test:$password"
+echo 'clsetup-test ALL=(ALL) ALL' >/etc/sudoers.d/clsetup-test
+mkdir -p "$home/clsetup"
+tar -C "$checkout" --exclude=./build --exclude='./.*' -c . | tar -C "$home/clsetup" -x
+# Installing Debian's pyopencl would register Debian's PoCL.
+(cd "$home" && apt-get -qq -oAPT::Sandbox::User=root download python3-pyopencl && dpkg -x ./*.deb pyopencl)
+chown -R clsetup-test: "$home"
+cd "$home/clsetup"
+user=(setpriv --reuid=clsetup-test --regid=clsetup-test --init-groups
+    env -i "HOME=$home" PATH=/usr/local/bin:/usr/bin:/bin TERM=xterm
+    ${http_proxy:+"http_proxy=$http_proxy"})
+
+step "./bootstrap install --profile cpu"
+expect 'Number of platforms +0' "${user[@]}" clinfo
+"${user[@]}" python3 tests/e2e/terminal.py "$password" \
+    ./bootstrap install --profile cpu "${source_options[@]}"
+expect '^1[0-9][0-9] passed, [0-9] skipped, 0 failed' \
+    jq -r '.checks[] | select(.name == "suite").detail' /opt/clsetup/current/receipt.json
+[[ -z $(find /opt/clsetup ! -user root) ]] || fail "the store is not root's alone"
+
+step "sudo clsetup install builds as the user too"
+echo 'clsetup-test ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/clsetup-test
+expect 'as generation 2' "${user[@]}" sudo clsetup install --profile cpu --yes --no-verify
+[[ -z $(find "$home" ! -user clsetup-test) ]] || fail "root has left files in the user's home"
+
+step "programs, without the cache and the work folder"
+rm -r "$home/.cache" "$home/.local"
+expect 'Device #0: cpu' "${user[@]}" clinfo -l
+expect '^sum 1000000 on .*PoCL 6.0' \
+    "${user[@]}" env "PYTHONPATH=$home/pyopencl/usr/lib/python3/dist-packages" \
+    /usr/bin/python3 tests/e2e/hello.py
+expect 'Found OpenCL' "${user[@]}" cmake -S tests/e2e -B "$home/hello"
+expect 'Built target hello' "${user[@]}" cmake --build "$home/hello"
+expect '^right 0 cpu .*PoCL 6.0' "${user[@]}" "$home/hello/hello"
+expect 'Generation 2 .* works' "${user[@]}" clsetup verify --quick

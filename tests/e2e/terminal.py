@@ -1,0 +1,29 @@
+"""Usage: terminal.py PASSWORD COMMAND...
+
+Runs the command on a terminal of its own, and answers as a user would. Fails unless it
+succeeds, having asked for a yes once and for the password once."""
+import os
+import pty
+import sys
+
+answers = {b"[y/N] ": "y", b"[sudo] password for ": sys.argv[1]}
+asked = dict.fromkeys(answers, 0)
+screen = b""
+pid, terminal = pty.fork()
+if pid == 0:
+    os.execvp(sys.argv[2], sys.argv[2:])
+while True:
+    try:
+        screen += os.read(terminal, 4096)
+    except OSError:  # the command has closed its terminal
+        break
+    for question, answer in answers.items():
+        if screen.count(question) > asked[question]:
+            asked[question] += 1
+            os.write(terminal, answer.encode() + b"\n")
+for line in screen.split(b"\r\n"):
+    print(line.split(b"\r\x1b[K")[-1].decode(errors="replace"))
+if os.waitpid(pid, 0)[1] != 0:
+    sys.exit("the command failed")
+if set(asked.values()) != {1}:
+    sys.exit(f"not asked once each: {asked}")

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# As root: PoCL's real CUDA build, over a driver that returns wrong data, must be refused.
+set -euo pipefail
+checkout=$(realpath "$(dirname "$0")/../..")
+# shellcheck source=tests/e2e/namespace.bash
+. "$checkout/tests/e2e/namespace.bash"
+enter_namespace "$@"
+shadow_system
+provide_tarball
+clsetup=$checkout/build/clsetup
+export HOME=$scratch LD_LIBRARY_PATH=$scratch
+cp "$checkout/build/fakes/libcuda.so.1" "$scratch"
+printf 'cuda 99000\ngpu 8 9 Fake GPU\n' >"$scratch/fake-gpus"
+cd "$scratch"
+
+"$clsetup" detect --json >facts.json
+if ! jq -e 'any(.cuda[]; .usable)' facts.json >/dev/null; then
+    echo "SKIPPED: this needs a CUDA toolkit"
+    exit 77
+fi
+profile=$(jq -r 'if .wsl.version > 0 then "wsl-nvidia" else "linux-nvidia" end' facts.json)
+
+step "install --profile $profile over a fake driver"
+status=0
+"$clsetup" install --profile "$profile" --yes --quiet --json "${source_options[@]}" >result.json ||
+    status=$?
+((status == 1)) || fail "the install exited with $status, not 1"
+expect '^device pass Fake GPU' jq -r '.checks[] | "\(.name) \(.status) \(.detail)"' result.json
+expect '^sgemm fail wrong result' jq -r '.checks[] | "\(.name) \(.status) \(.detail)"' result.json
+[[ ! -L /etc/OpenCL/vendors/clsetup-pocl.icd && ! -e /opt/clsetup/gen && ! -L /opt/clsetup/current ]] ||
+    fail "something was registered"
+
+step "the kernels that it compiled are whole: NVIDIA's assembler takes them"
+ptxas=$(jq -r .choices.cuda.path result.json)/bin/ptxas
+mapfile -t kernels < <(find .local/state/clsetup/work/*/check -name '*.ptx')
+expect 'entry maths' grep -h '\.entry' "${kernels[@]}"
+for kernel in "${kernels[@]}"; do "$ptxas" -arch=sm_75 -w "$kernel" -o /dev/null; done

@@ -1,0 +1,256 @@
+/* An OpenCL platform that knows clsetup's three kernels by name, and computes them in C.
+ *
+ * Built with -DNEIGHBOUR it is someone else's CPU platform. Otherwise it has a device for each word
+ * of $TINY_DEVICES ("cpu" or "gpu"), and $TINY_FAULT chooses a fault:
+ *     edge     the SGEMM leaves out the last column of a matrix that is no multiple of 32
+ *     maths    the maths kernel does not compile
+ *     crash    a launch kills the process
+ *     clash    it kills the process if the neighbour was loaded before it */
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl_icd.h>
+#include <dlfcn.h>
+#include <math.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef NEIGHBOUR
+#define NAME "Neighbour"
+#define SETTING(name) NULL
+#else
+#define NAME "Tiny"
+#define SETTING(name) getenv(name)
+#endif
+
+enum {
+    MOST = 8,
+};
+
+/* Stands for every kind of OpenCL object. */
+struct object {
+    const cl_icd_dispatch *dispatch;
+    char name[64];
+    union {
+        int number;
+        struct object *buffer;
+    } args[MOST];
+    float *data;
+};
+
+static const cl_icd_dispatch dispatch;
+static struct object platform = {.dispatch = &dispatch};
+
+static bool has_fault(const char *name)
+{
+    const char *fault = SETTING("TINY_FAULT");
+    return fault && strcmp(fault, name) == 0;
+}
+
+static void *make(const char *name, cl_int *status)
+{
+    struct object *object = calloc(1, sizeof(*object));
+    object->dispatch = &dispatch;
+    snprintf(object->name, sizeof(object->name), "%s", name);
+    if (status)
+        *status = CL_SUCCESS;
+    return object;
+}
+
+static cl_int answer(const void *value, size_t size, void *out, size_t *size_out)
+{
+    if (out)
+        memcpy(out, value, size);
+    if (size_out)
+        *size_out = size;
+    return CL_SUCCESS;
+}
+
+static cl_int platform_info(cl_platform_id id, cl_platform_info what, size_t room, void *out,
+                            size_t *size)
+{
+    const char *text = what == CL_PLATFORM_VERSION ? "OpenCL 1.2 " NAME : NAME;
+    text = what == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd" : text;
+    return answer(text, strlen(text) + 1, out, size);
+}
+
+static cl_int device_ids(cl_platform_id id, cl_device_type type, cl_uint room, cl_device_id *out,
+                         cl_uint *count)
+{
+    const char *words = SETTING("TINY_DEVICES");
+    cl_uint found = 0;
+    for (words = words ? words : "cpu"; strlen(words) >= 3; words += words[3] ? 4 : 3) {
+        if (!(type & (*words == 'g' ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU)))
+            continue;
+        char name[64];
+        snprintf(name, sizeof(name), "%.3s %u of " NAME, words, found);
+        if (found < room)
+            out[found] = make(name, NULL);
+        found++;
+    }
+    if (count)
+        *count = found;
+    return found ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
+}
+
+static cl_int device_info(cl_device_id id, cl_device_info what, size_t room, void *out,
+                          size_t *size)
+{
+    const char *name = ((const struct object *)id)->name;
+    const cl_device_type type = *name == 'g' ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
+    const size_t group = 256;
+    if (what == CL_DEVICE_NAME)
+        return answer(name, strlen(name) + 1, out, size);
+    return what == CL_DEVICE_TYPE ? answer(&type, sizeof(type), out, size)
+                                  : answer(&group, sizeof(group), out, size);
+}
+
+static cl_context create_context(const cl_context_properties *properties, cl_uint count,
+                                 const cl_device_id *devices,
+                                 void (*notify)(const char *, const void *, size_t, void *),
+                                 void *data, cl_int *status)
+{
+    return make("", status);
+}
+
+static cl_command_queue create_queue(cl_context context, cl_device_id device,
+                                     cl_command_queue_properties properties, cl_int *status)
+{
+    return make("", status);
+}
+
+static cl_program create_program(cl_context context, cl_uint count, const char **texts,
+                                 const size_t *lengths, cl_int *status)
+{
+    return make(strstr(texts[0], "void maths") ? "maths" : "", status);
+}
+
+static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
+                    const char *options, void (*notify)(cl_program, void *), void *data)
+{
+    return has_fault("maths") && *((struct object *)program)->name ? CL_BUILD_PROGRAM_FAILURE : 0;
+}
+
+static cl_int build_info(cl_program program, cl_device_id device, cl_program_build_info what,
+                         size_t room, void *out, size_t *size)
+{
+    return answer("no libdevice", sizeof("no libdevice"), out, size);
+}
+
+static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status)
+{
+    return make(name, status);
+}
+
+static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *data,
+                            cl_int *status)
+{
+    struct object *buffer = make("", status);
+    buffer->data = memcpy(malloc(size), data, size);
+    return (cl_mem)buffer;
+}
+
+static cl_int release_buffer(cl_mem buffer)
+{
+    free(((struct object *)buffer)->data);
+    return CL_SUCCESS;
+}
+
+static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    return answer(value, size, &((struct object *)kernel)->args[index], NULL);
+}
+
+static void sgemm(const struct object *kernel)
+{
+    const size_t m = kernel->args[0].number;
+    const size_t n = kernel->args[1].number;
+    const size_t k = kernel->args[2].number;
+    const float *a = kernel->args[3].buffer->data;
+    const float *b = kernel->args[4].buffer->data;
+    float *c = kernel->args[5].buffer->data;
+    const size_t columns = n - (has_fault("edge") && n > 1 && n % 32);
+    for (size_t row = 0; row < m; row++) {
+        for (size_t column = 0; column < columns; column++) {
+            float sum = 0;
+            for (size_t i = 0; i < k; i++)
+                sum += a[row * k + i] * b[i * n + column];
+            c[row * n + column] = sum;
+        }
+    }
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel id, cl_uint dimensions, const size_t *offset,
+                     const size_t *global, const size_t *local, cl_uint waits, const cl_event *wait,
+                     cl_event *event)
+{
+    const struct object *kernel = (const struct object *)id;
+    if (has_fault("crash"))
+        raise(SIGKILL);
+    if (strcmp(kernel->name, "sgemm") == 0) {
+        sgemm(kernel);
+        return CL_SUCCESS;
+    }
+    for (size_t i = 0; i < global[0]; i++) {
+        const float x = kernel->args[0].buffer->data[i];
+        if (strcmp(kernel->name, "twice") == 0)
+            kernel->args[0].buffer->data[i] = 2 * x;
+        else
+            kernel->args[1].buffer->data[i] =
+                sinf(x) + cosf(x) * expf(x) + logf(x) + powf(x, 1.5F) + atanf(x) + tanhf(x);
+    }
+    return CL_SUCCESS;
+}
+
+static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool block, size_t offset,
+                          size_t size, void *out, cl_uint waits, const cl_event *wait,
+                          cl_event *event)
+{
+    return answer(((struct object *)buffer)->data, size, out, NULL);
+}
+
+static cl_int finish(cl_command_queue queue)
+{
+    return CL_SUCCESS;
+}
+
+static const cl_icd_dispatch dispatch = {
+    .clGetPlatformInfo = platform_info,
+    .clGetDeviceIDs = device_ids,
+    .clGetDeviceInfo = device_info,
+    .clCreateContext = create_context,
+    .clCreateCommandQueue = create_queue,
+    .clCreateProgramWithSource = create_program,
+    .clBuildProgram = build,
+    .clGetProgramBuildInfo = build_info,
+    .clCreateKernel = create_kernel,
+    .clCreateBuffer = create_buffer,
+    .clReleaseMemObject = release_buffer,
+    .clSetKernelArg = set_argument,
+    .clEnqueueNDRangeKernel = launch,
+    .clEnqueueReadBuffer = read_buffer,
+    .clFinish = finish,
+};
+
+static cl_int list_platforms(cl_uint room, cl_platform_id *out, cl_uint *count)
+{
+    if (out)
+        *out = (cl_platform_id)&platform;
+    if (count)
+        *count = 1;
+    return CL_SUCCESS;
+}
+
+void *clGetExtensionFunctionAddress(const char *name)
+{
+    if (strcmp(name, "clGetPlatformInfo") == 0)
+        return (void *)platform_info;
+    return strcmp(name, "clIcdGetPlatformIDsKHR") == 0 ? (void *)list_platforms : NULL;
+}
+
+__attribute__((constructor)) static void on_load(void)
+{
+    if (has_fault("clash") && dlopen("libneighbour.so", RTLD_NOW | RTLD_NOLOAD))
+        raise(SIGKILL);
+}
