@@ -29,5 +29,7 @@ bool apply_open(const struct run *run, struct error *err);
 /* Stops at the first step that fails, and removes a generation that did not become active. */
 bool apply_steps(struct run *run, step_list steps, struct error *err);
 
-/* Whether the work folder has these targets built. */
-bool apply_has_built(const char *work, strv targets);
+/* Whether unpacking, patching and configuring are all done in a work folder. */
+bool work_is_configured(const char *work);
+/* Whether it has these targets built. */
+bool work_has_built(const char *work, strv targets);

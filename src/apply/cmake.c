@@ -30,7 +30,7 @@ static strv built_targets(const char *work)
     return str_split(fs_text(path_join(work, "built")), "\n");
 }
 
-bool apply_has_built(const char *work, strv targets)
+bool work_has_built(const char *work, strv targets)
 {
     const strv built = built_targets(work);
     FOR_EACH (target, targets)

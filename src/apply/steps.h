@@ -11,8 +11,6 @@ step_fn step_unpack;
 step_fn step_patch, step_configure, step_build, step_stage;
 step_fn step_publish, step_coexist, step_register;
 
-/* Whether unpacking, patching and configuring are all done. */
-bool work_is_configured(const char *work);
 /* Removes what an unfinished preparation has left. */
 bool work_reset(const struct plan *plan, struct error *err);
 /* The staged install. */

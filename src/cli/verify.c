@@ -13,9 +13,12 @@ static bool build_tests(struct run *run, struct plan *plan, const char *generati
                         struct error *err)
 {
     const strv targets = suite_targets(build_suites(&plan->build, run->full_suite));
+    /* CMake may find other tools now than the install did, so no install may reuse this. */
+    if (!work_is_configured(plan->work))
+        plan->work = str_fmt("%s-tests", plan->work);
     if (!fs_lock(plan->work, err))
         return false;
-    if (apply_has_built(plan->work, targets))
+    if (work_has_built(plan->work, targets))
         return true;
     const char *sources = path_join(generation_dir, "source");
     const struct build_site site = {

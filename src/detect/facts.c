@@ -74,6 +74,9 @@ static const char *first_gap(const struct facts *facts)
     FOR_EACH (llvm, facts->llvm)
         if (!llvm->config || (!llvm->version && (llvm->usable || llvm->cpu_only)))
             return "an LLVM needs a \"config\" and a \"version\"";
+    FOR_EACH (tool, facts->tools)
+        if (!strv_has(STRV("program", "header", "library"), tool->kind))
+            return "a tool's \"kind\" must be program, header or library";
     FOR_EACH (disk, facts->disks)
         if (!disk->path)
             return "a disk needs a \"path\"";

@@ -41,19 +41,28 @@ static void open_section(struct reader *reader, const char *line)
         refuse(reader, "Write [section] or [section label].", "this is not a section heading");
 }
 
-/* Gives inih one line at a time, without the indentation that it would read as "continued". */
+/* A line without its comment, and without indentation, which inih would read as "continued". Text
+ * that was copied from a web page has no-break spaces. */
+static const char *meaning_of(const char *raw)
+{
+    char *line = str_replace(raw, "\u00A0", " ");
+    for (char *c = line; *c; c++)
+        if ((*c == '#' || *c == ';') && (c == line || c[-1] == ' ' || c[-1] == '\t'))
+            return str_trim(str_ndup(line, (size_t)(c - line)));
+    return str_trim(line);
+}
+
+/* Gives inih one line at a time. */
 static char *next_line(char *buffer, int size, void *stream)
 {
     struct reader *reader = stream;
     if (!*reader->rest || reader->failed)
         return NULL;
     const size_t length = strcspn(reader->rest, "\r\n");
-    const char *line = str_trim(str_ndup(reader->rest, length));
+    const char *line = meaning_of(str_ndup(reader->rest, length));
     reader->rest += length;
     reader->rest += str_starts(reader->rest, "\r\n") ? 2 : *reader->rest != '\0';
     reader->line++;
-    if (*line == ';' || *line == '#')
-        line = "";
     if (strlen(line) > LINE_LIMIT || strlen(line) + 2 > (size_t)size)
         refuse(reader, "Give a list or a long message as several lines with the same key.",
                str_fmt("the line is longer than %d bytes", LINE_LIMIT));
@@ -69,7 +78,7 @@ static int on_entry(void *stream, const char *section, const char *key, const ch
     if (!document->sections.count)
         refuse(reader, "Start the file with a [section].", "this key is in no section");
     else if ((*value == '"' || *value == '\'') && !strchr(value + 1, *value))
-        refuse(reader, "A space and a ';' start a comment, even inside quotes.",
+        refuse(reader, "A ';' or '#' after a space starts a comment, even inside quotes.",
                "the quote is not closed");
     else
         PUSH(document->sections.items[document->sections.count - 1].entries,

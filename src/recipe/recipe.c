@@ -117,11 +117,12 @@ static bool add_packages(struct recipes *recipes, const struct document *documen
 bool recipes_add(struct recipes *recipes, const struct document *document, struct error *err)
 {
     const struct entry *name = document_find(document, "recipe", "name");
-    if (name && str_eq(name->value, "cuda"))
+    /* Without a name, the likeliest schema says what is wrong: often a misspelt section or key. */
+    if (name ? str_eq(name->value, "cuda") : document_find(document, "toolkit", "licence") != NULL)
         return add_cuda(recipes, document, err);
-    if (name && str_eq(name->value, "packages"))
+    if (name ? str_eq(name->value, "packages")
+             : document_find(document, "distro", "manager") != NULL)
         return add_packages(recipes, document, err);
-    /* Without a name, the schema says what is wrong: often a misspelt section or key. */
     if (!name || str_eq(name->value, "pocl"))
         return add_pocl(recipes, document, err);
     error_set(err, ERROR_INPUT, str_suggest(name->value, STRV("pocl", "cuda", "packages")),

@@ -55,7 +55,7 @@ bool value_check(enum value_kind kind, const char *value, struct error *err)
                       NULL, err);
     case VALUE_FORMAT:
         return (str_to_long(value, &number) && number == FORMAT) ||
-               FAIL(err, ERROR_INPUT, "A newer format needs a newer clsetup.",
+               FAIL(err, ERROR_INPUT, "Write 'format = 1'. A newer format needs a newer clsetup.",
                     "this clsetup reads format %d, not '%s'", FORMAT, value);
     case VALUE_TEXT:
     case VALUE_ATTACHMENT:

@@ -78,7 +78,7 @@ EOF
     has "Profile own"
     has "LLVM 15"
     local clean=$output
-    printf '\xef\xbb\xbf# %0500d\r\n[Profile]\r\n  FORMAT=1\r\n\tDevices = "cuda" ; why\r\n  llvm = 15' 0 >own.ini
+    printf '\xef\xbb\xbf# %0500d\r\n[Profile]\r\n  FORMAT\xc2\xa0=1 # one\r\n\tDevices = "cuda" ; why\r\n  llvm = 15' 0 >own.ini
     machine_plan 0 --profile own.ini
     [[ $output == "$clean" ]]
     iconv -f UTF-8 -t UTF-16 own.ini >wide.ini

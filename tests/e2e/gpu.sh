@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage, as root: tests/e2e/gpu.sh linux-nvidia|wsl-nvidia TARBALL [OPTION...]
+# Usage, as root: [POCL_TARBALL=FILE] tests/e2e/gpu.sh linux-nvidia|wsl-nvidia [OPTION...]
 # The whole path on a real NVIDIA GPU, beside the distro's PoCL. For wsl-nvidia, WSL's files are
 # laid over the native driver. Needs build/clsetup, jq, clinfo, clpeak and CLBlast.
 set -euo pipefail
@@ -54,8 +54,8 @@ both_work() {
 
 shadow_system
 export HOME=$scratch/home PATH=$scratch/bin:$PATH
-mkdir -p "$HOME/.cache/clsetup" "$scratch/bin"
-cp "$2" "$HOME/.cache/clsetup/pocl-6.0.tar.gz"
+mkdir -p "$HOME" "$scratch/bin"
+provide_tarball
 cp "$checkout/build/clsetup" "$scratch/bin"
 read -ra clblast < <(pkg-config --cflags --libs clblast)
 cc -o "$scratch/bin/hello" "$checkout/tests/e2e/hello.c" -lOpenCL -lm
@@ -69,7 +69,7 @@ fi
 clsetup detect
 
 step "install --profile $profile"
-clsetup install --profile "$profile" --yes --offline "${@:3}"
+clsetup install --profile "$profile" --yes "${source_options[@]}" "${@:2}"
 echo "installed in $SECONDS s"
 receipt=/opt/clsetup/current/receipt.json
 expect '^pass right' jq -r '.checks[] | select(.name == "sgemm") | "\(.status) \(.detail)"' $receipt
@@ -94,7 +94,9 @@ step "verify, from the work folder"
 clsetup verify
 
 step "without the toolkit, the checkout, the cache and the work folder"
-hide "$(jq -r .choices.cuda.path $receipt)"
+for toolkit in $(clsetup detect --json | jq -r '.cuda[].root') $(jq -r '.choices.cuda.path // empty' $receipt); do
+    [[ $toolkit == /usr ]] || hide "$toolkit"
+done
 hide "$checkout"
 rm -rf "$HOME/.cache" "$HOME/.local" "$HOME/.nv"
 expect "^right . gpu .*$ours" hello

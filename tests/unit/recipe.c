@@ -77,6 +77,13 @@ TEST(a_document_keeps_lines_and_repeated_sections)
     assert_int_equal(document_find(&document, "a", "j")->line, 4);
 }
 
+TEST(a_comment_needs_a_space_before_it)
+{
+    struct document document;
+    assert_true(document_parse("f", "[a]\nk = A=1;2#3 # why", &document, &(struct error){0}));
+    assert_string_equal(document_find(&document, "a", "k")->value, "A=1;2#3");
+}
+
 TEST(a_line_that_inih_would_split_is_refused)
 {
     struct document document;
