@@ -9,6 +9,7 @@
 enum {
     GPU_JOBS = 8, /* each test holds a context, and so some of the GPU's memory */
     DEFAULT_TIMEOUT_S = 600,
+    FEW_FAILURES = 8, /* more than this are not worth accepting one by one */
 };
 
 /* One suite on one device. */
@@ -121,6 +122,11 @@ static bool run_round(const struct round *round, struct error *err)
     add_check(round, report.failed.count ? "fail" : good, counts);
     if (!report.failed.count)
         return true;
+    if (report.failed.count > FEW_FAILURES)
+        return FAIL(err, ERROR_FAILED,
+                    "So many failures usually have one cause. The log has each test's output.",
+                    "%zu tests of PoCL's suite failed on %s, also when rerun alone",
+                    report.failed.count, round->device);
     strv flags = {0};
     FOR_EACH (test, report.failed)
         PUSH(flags, str_fmt("--accept-failure %s", str_quote(*test)));

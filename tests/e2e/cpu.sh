@@ -12,7 +12,7 @@ shadow /usr/local /usr/local/bin
 shadow /run /run/sudo
 hide /var/lib/sudo
 
-home=$scratch/home
+home="$scratch/my hôme"
 password=$(mktemp -u XXXXXXXXXXXX)
 useradd --no-log-init --no-create-home --home-dir "$home" --shell /bin/sh clsetup-test
 chpasswd <<<"clsetup-test:$password"

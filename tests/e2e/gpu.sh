@@ -80,9 +80,9 @@ du -sh /opt/clsetup/current/
 
 step "plain programs, with no variable"
 unset OCL_ICD_FILENAMES OCL_ICD_VENDORS
-expect 'Device #0: NVIDIA' clinfo -l
+expect 'Device #[0-9]+: NVIDIA' clinfo -l
 platform=$(expect "^right . gpu .*$ours" hello | cut -d' ' -f2)
-expect 'Device: NVIDIA|float +: [1-9]' clpeak -p "$platform" -d 0 --compute-sp
+expect 'Device: NVIDIA|float +: [1-9]' clpeak -p "$platform" --compute-sp
 expect 'on NVIDIA.*status 0, 0 wrong' clblast "$platform"
 
 for loader in $(clsetup detect --json | jq -r '.loaders[].path'); do
