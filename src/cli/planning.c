@@ -117,7 +117,7 @@ static bool simulate(const struct context *context, struct planning *planning, b
         planning->simulation = str_fmt("%s was not asked yet: %s", manager->name, later);
         return true;
     }
-    const struct simulation simulation = packages_simulate(packages, &(struct journal){0});
+    struct simulation simulation = packages_simulate(packages, &(struct journal){0});
     if (simulation.unknown.count && packages_lists_fresh(manager)) {
         FOR_EACH (name, simulation.unknown) {
             *again = *again || !strv_has(planning->request.unavailable, *name);
@@ -129,6 +129,7 @@ static bool simulate(const struct context *context, struct planning *planning, b
             str_fmt("%s could not check this with the lists that it has: %s", manager->name, later);
         return true;
     }
+    packages_add_sizes(packages, &simulation);
     planning->plan.steps.items[0].download_bytes = simulation.download_bytes;
     planning->simulation =
         str_fmt("%s's simulation adds %zu packages (%s to download), and removes none",

@@ -70,10 +70,15 @@ struct simulation packages_simulate(const struct package_request *request,
         if (found.count)
             strv_add_new(&simulation.unknown, found.items[2]);
     }
-    if (manager->sizes && simulation.result.ok)
-        manager->read_simulation(run(manager, manager->sizes, request->names, journal).out,
-                                 &simulation);
     return simulation;
+}
+
+void packages_add_sizes(const struct package_request *request, struct simulation *simulation)
+{
+    const struct manager *manager = manager_find(request->manager);
+    if (manager->sizes)
+        manager->read_simulation(
+            run(manager, manager->sizes, request->names, &(struct journal){0}).out, simulation);
 }
 
 bool packages_lists_fresh(const struct manager *manager)

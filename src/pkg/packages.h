@@ -12,6 +12,8 @@ struct package_request {
 /* Needs no root unless the manager says so, and changes nothing. */
 struct simulation packages_simulate(const struct package_request *request,
                                     const struct journal *journal);
+/* Completes a good simulation's download size, where that takes a command of its own. */
+void packages_add_sizes(const struct package_request *request, struct simulation *simulation);
 /* Whether the lists are recent enough to trust when they lack a name. */
 bool packages_lists_fresh(const struct manager *manager);
 /* Fails if the simulation would remove a package or bring a forbidden one. */
