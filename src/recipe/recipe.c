@@ -114,18 +114,25 @@ static bool add_packages(struct recipes *recipes, const struct document *documen
     return true;
 }
 
+/* For a recipe without a name. Its schema then says what is wrong: often a misspelt key. */
+static const char *likeliest_name(const struct document *document)
+{
+    if (document_find(document, "toolkit", "licence"))
+        return "cuda";
+    return document_find(document, "distro", "manager") ? "packages" : "pocl";
+}
+
 bool recipes_add(struct recipes *recipes, const struct document *document, struct error *err)
 {
-    const struct entry *name = document_find(document, "recipe", "name");
-    /* Without a name, the likeliest schema says what is wrong: often a misspelt section or key. */
-    if (name ? str_eq(name->value, "cuda") : document_find(document, "toolkit", "licence") != NULL)
+    const struct entry *entry = document_find(document, "recipe", "name");
+    const struct entry name = entry ? *entry : (struct entry){.value = likeliest_name(document)};
+    if (str_eq(name.value, "cuda"))
         return add_cuda(recipes, document, err);
-    if (name ? str_eq(name->value, "packages")
-             : document_find(document, "distro", "manager") != NULL)
+    if (str_eq(name.value, "packages"))
         return add_packages(recipes, document, err);
-    if (!name || str_eq(name->value, "pocl"))
+    if (str_eq(name.value, "pocl"))
         return add_pocl(recipes, document, err);
-    error_set(err, ERROR_INPUT, str_suggest(name->value, STRV("pocl", "cuda", "packages")),
-              "'%s' is not a kind of recipe", name->value);
-    return document_blame(document, name->line, err);
+    error_set(err, ERROR_INPUT, str_suggest(name.value, STRV("pocl", "cuda", "packages")),
+              "'%s' is not a kind of recipe", name.value);
+    return document_blame(document, name.line, err);
 }

@@ -100,6 +100,7 @@ TEST(a_recipe_needs_its_keys_and_a_known_format)
         {"[recipe]\nformat = 1\nname = pocl\nversion = 1\n[source]",
          "f:5: [source] needs the key 'url'"},
         {"[recipe]\nformat = 1\nname = pocl\n[sorce]", "f:4: unknown section [sorce]"},
+        {"[recipe]\nformat = 1\n[distro]\nmanager = apt", "f:1: [recipe] needs the key 'name'"},
         {"[recipe]\nformat = 1\nname = mesa", "f:3: 'mesa' is not a kind of recipe"},
         {"[recipe]\nname = packages\n[package a]\nname = --force",
          "f:4: '--force' is not a plain name"},
