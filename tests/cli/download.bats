@@ -3,10 +3,6 @@
 # shellcheck source=tests/cli/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
-checksum() {
-    sha256sum <"$1" | cut -c1-64
-}
-
 @test "a download comes from the mirror once, and then from the cache" {
     tiny
     serve mirror

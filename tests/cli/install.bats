@@ -4,10 +4,10 @@
 # shellcheck source=tests/cli/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
-# answers TEXT [OPTION...]: installs on a terminal, and types TEXT.
+# answers TEXT: installs on a terminal, and types TEXT.
 answers() {
     local command
-    command=$(printf '%q ' "${unprivileged[@]}" "$tmp/clsetup" install "${choose[@]}" "${where[@]}" "${@:2}")
+    command=$(printf '%q ' "${unprivileged[@]}" "$tmp/clsetup" install "${choose[@]}" "${where[@]}")
     run env SHELL=/bin/bash script -qec "$command" /dev/null <<<"$1"
     said=$output
 }

@@ -19,7 +19,9 @@ with_manager() {
 }
 
 called() {
-    grep -q -- "$1" "$HOME/manager-calls" || complain "never called: $1"
+    for call; do
+        grep -q -- "$call" "$HOME/manager-calls" || complain "never called: $call"
+    done
 }
 
 @test "each manager installs what is missing, under one sudo, and it is recorded" {
@@ -29,8 +31,8 @@ called() {
         [[ $(wc -l <"$HOME/sudo-calls") == 1 ]]
         json '.packages | sort' '["libwidget","widget-dev"]' "$store/changes.json"
         case $manager in
-        apt) called '^apt-get update' && called '^apt-mark manual libmaths1$' ;;
-        dnf) called '^dnf -y makecache' && called '^dnf -y mark install libmaths1$' ;;
+        apt) called '^apt-get update' '^apt-mark manual libmaths1$' ;;
+        dnf) called '^dnf -y makecache' '^dnf -y mark install libmaths1$' ;;
         pacman) called '^pacman --database --asexplicit libmaths1$' ;;
         zypper) called ' refresh$' ;;
         esac
@@ -48,30 +50,26 @@ called() {
     [[ ! -e $HOME/manager-calls ]]
 }
 
-@test "no manager may bring an NVIDIA driver" {
-    for manager in apt dnf pacman zypper; do
-        with_manager $manager
-        FAKE_MANAGER=driver installs 3
-        has "would also install nvidia-driver-535"
+# vetoed FAULT MESSAGE MANAGER...: the simulation stops the install before any package comes.
+vetoed() {
+    for manager in "${@:3}"; do
+        with_manager "$manager"
+        FAKE_MANAGER=$1 installs 3
+        has "$2"
         [[ ! -e bin/widget ]]
     done
+}
+
+@test "no manager may bring an NVIDIA driver" {
+    vetoed driver "would also install nvidia-driver-535" apt dnf pacman zypper
 }
 
 @test "no manager may remove a package" {
-    for manager in apt dnf zypper; do
-        with_manager $manager
-        FAKE_MANAGER=removes installs 3
-        has "would remove precious"
-        [[ ! -e bin/widget ]]
-    done
+    vetoed removes "would remove precious" apt dnf zypper
 }
 
 @test "a name that the manager lacks is a refusal" {
-    for manager in apt dnf pacman zypper; do
-        with_manager $manager
-        FAKE_MANAGER=unknown installs 3
-        has "has no package"
-    done
+    vetoed unknown "has no package" apt dnf pacman zypper
 }
 
 @test "a held lock is waited for" {

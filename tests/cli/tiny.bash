@@ -1,6 +1,10 @@
 # shellcheck shell=bash disable=SC2154,SC2034  # shares variables with helpers.bash and the tests
 # A recipe that installs in a second: the fake ICD, by a real CMake and CTest.
 
+checksum() {
+    sha256sum <"$1" | cut -c1-64
+}
+
 tiny() {
     store=$tmp/store vendors=$tmp/vendors
     mkdir -p "$tmp/recipes" "$tmp/mirror"
@@ -18,7 +22,7 @@ version = 0.1
 [source]
 url = file://$tmp/mirror/tiny.tar.gz
 file = tiny.tar.gz
-sha256 = $(sha256sum <"$tmp/mirror/tiny.tar.gz" | cut -c1-64)
+sha256 = $(checksum "$tmp/mirror/tiny.tar.gz")
 
 [build]
 generator = Ninja
