@@ -1,12 +1,9 @@
 #!/usr/bin/env bash
 # As root: the README's way to the cpu profile, by an ordinary user with sudo and a terminal.
 set -euo pipefail
-checkout=$(realpath "$(dirname "$0")/../..")
 # shellcheck source=tests/e2e/namespace.bash
-. "$checkout/tests/e2e/namespace.bash"
+. "$(dirname "$0")/namespace.bash"
 enter_namespace "$@"
-shadow_system
-provide_tarball
 rm -rf /etc/OpenCL
 shadow /usr/local /usr/local/bin
 shadow /run /run/sudo

@@ -3,9 +3,8 @@
 # The whole path on a real NVIDIA GPU, beside the distro's PoCL. For wsl-nvidia, WSL's files are
 # laid over the native driver. Needs build/clsetup, jq, clinfo, clpeak and CLBlast.
 set -euo pipefail
-checkout=$(realpath "$(dirname "$0")/../..")
 # shellcheck source=tests/e2e/namespace.bash
-. "$checkout/tests/e2e/namespace.bash"
+. "$(dirname "$0")/namespace.bash"
 enter_namespace "$@"
 profile=$1
 vendors=/etc/OpenCL/vendors
@@ -52,10 +51,8 @@ both_work() {
     done
 }
 
-shadow_system
 export HOME=$scratch/home PATH=$scratch/bin:$PATH
 mkdir -p "$HOME" "$scratch/bin"
-provide_tarball
 cp "$checkout/build/clsetup" "$scratch/bin"
 read -ra clblast < <(pkg-config --cflags --libs clblast)
 cc -o "$scratch/bin/hello" "$checkout/tests/e2e/hello.c" -lOpenCL -lm
@@ -82,7 +79,9 @@ step "plain programs, with no variable"
 unset OCL_ICD_FILENAMES OCL_ICD_VENDORS
 expect 'Device #[0-9]+: NVIDIA' clinfo -l
 platform=$(expect "^right . gpu .*$ours" hello | cut -d' ' -f2)
-expect 'Device: NVIDIA|float +: [1-9]' clpeak -p "$platform" --compute-sp
+peak=$(clpeak -p "$platform" --compute-sp | sed -n '/Device: NVIDIA/,$p')
+expect 'Device: NVIDIA' echo "$peak"
+expect 'float +: [1-9]' echo "$peak"
 expect 'on NVIDIA.*status 0, 0 wrong' clblast "$platform"
 
 for loader in $(clsetup detect --json | jq -r '.loaders[].path'); do

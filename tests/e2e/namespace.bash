@@ -1,17 +1,24 @@
 # shellcheck shell=bash
 # For scripts that run as root in a private mount namespace, and leave the machine as it was.
 
-# Starts the calling script again in a namespace of its own, and sets $scratch.
+# shellcheck disable=SC2034  # for the scripts
+checkout=$(realpath "$(dirname "$0")/../..")
+
+# Starts the calling script again in a namespace of its own, ready for a system-wide install.
+# Sets $scratch and $source_options.
 enter_namespace() {
-    if [[ -z ${scratch:-} ]]; then
+    scratch=${CLSETUP_TEST_SCRATCH:-}
+    if [[ -z $scratch ]]; then
         local status=0
         scratch=$(mktemp -d)
         chmod 755 "$scratch"
-        scratch=$scratch unshare --mount --propagation private bash "$0" "$@" || status=$?
+        CLSETUP_TEST_SCRATCH=$scratch unshare --mount --propagation private bash "$0" "$@" || status=$?
         rm -rf "$scratch"
         exit "$status"
     fi
     unset SUDO_UID SUDO_GID SUDO_USER XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME
+    shadow_system
+    provide_tarball
 }
 
 # Lets entries be added to and replaced in a folder. Its subfolders stay the real ones.

@@ -1,12 +1,9 @@
 #!/usr/bin/env bash
 # As root: PoCL's real CUDA build, over a driver that returns wrong data, must be refused.
 set -euo pipefail
-checkout=$(realpath "$(dirname "$0")/../..")
 # shellcheck source=tests/e2e/namespace.bash
-. "$checkout/tests/e2e/namespace.bash"
+. "$(dirname "$0")/namespace.bash"
 enter_namespace "$@"
-shadow_system
-provide_tarball
 clsetup=$checkout/build/clsetup
 export HOME=$scratch LD_LIBRARY_PATH=$scratch
 cp "$checkout/build/fakes/libcuda.so.1" "$scratch"
