@@ -6,7 +6,10 @@
 static const struct {
     const char *name;
     probe_fn *run;
-} probes[] = {{"cuda", cuda_probe}, {"platforms", platforms_probe}, {"compute", compute_probe}};
+} probes[] = {{"cuda", cuda_probe},
+              {"nvml", nvml_probe},
+              {"platforms", platforms_probe},
+              {"compute", compute_probe}};
 
 int main(int argc, char **argv)
 {

@@ -2,45 +2,27 @@
 #include "base/fs.h"
 #include "base/interrupt.h"
 
-static bool step_verify(struct run *run, const struct step *step, struct error *err)
-{
-    return verify_native(&run->verification, err);
-}
-
-static bool step_suite(struct run *run, const struct step *step, struct error *err)
-{
-    const struct suite_request request = {
-        .suites = build_suites(&run->plan->build, run->full_suite),
-        .build_dir = path_join(run->plan->work, "build"),
-        .jobs = run->plan->jobs,
-        .known = run->plan->known_failures,
-        .accepted = run->accepted,
-        .accepted_used = &run->accepted_used,
-    };
-    return verify_suite(&run->verification, &request, err);
-}
+#include <unistd.h>
 
 static step_fn *const executors[] = {
-    [STEP_PACKAGES] = step_packages, [STEP_FETCH] = step_fetch,         [STEP_UNPACK] = step_unpack,
-    [STEP_PATCH] = step_patch,       [STEP_CONFIGURE] = step_configure, [STEP_BUILD] = step_build,
-    [STEP_STAGE] = step_stage,       [STEP_VERIFY] = step_verify,       [STEP_SUITE] = step_suite,
-    [STEP_PUBLISH] = step_publish,   [STEP_COEXIST] = step_coexist,     [STEP_KEEP] = step_keep,
-    [STEP_REGISTER] = step_register,
+    [STEP_PACKAGES] = step_packages,   [STEP_FETCH] = step_fetch,
+    [STEP_UNPACK] = step_unpack,       [STEP_PATCH] = step_patch,
+    [STEP_CONFIGURE] = step_configure, [STEP_BUILD] = step_build,
+    [STEP_STAGE] = step_stage,         [STEP_VERIFY] = step_verify,
+    [STEP_SUITE] = step_suite,         [STEP_PUBLISH] = step_publish,
+    [STEP_COEXIST] = step_coexist,     [STEP_KEEP] = step_keep,
+    [STEP_REGISTER] = step_activate,   [STEP_TESTS] = step_tests,
+    [STEP_ROLLBACK] = step_activate,   [STEP_PRUNE] = step_prune,
+    [STEP_CLEAN] = step_clean,         [STEP_UNREGISTER] = step_in_store,
+    [STEP_RELEASE] = step_release,     [STEP_REMOVE] = step_in_store,
 };
 
-bool apply_open(const struct run *run, struct error *err)
-{
-    return helper_call(run->store,
-                       json_pack("{s:s, s:s}", "op", "open", "prefix", run->request->places.prefix),
-                       run->journal, NULL, err);
-}
-
-static bool run_steps(struct run *run, step_list steps, struct error *err)
+bool run_steps(struct run *run, step_list steps, struct error *err)
 {
     bool prepares = false;
     FOR_EACH (step, steps)
         prepares = prepares || step->prepares;
-    const bool prepared = prepares && work_is_configured(run->plan->work);
+    const bool prepared = prepares && !run->plan->afresh && work_is_configured(run->plan->work);
     if (prepares && !prepared && !work_reset(run->plan, err))
         return false;
     FOR_EACH (step, steps) {
@@ -56,14 +38,44 @@ static bool run_steps(struct run *run, step_list steps, struct error *err)
     return true;
 }
 
+static bool lock_store(struct run *run, step_list steps, struct error *err)
+{
+    bool needed = false;
+    FOR_EACH (step, steps)
+        needed = needed || step->locks;
+    if (run->locked || !needed)
+        return true;
+    run->locked =
+        store_call(run,
+                   json_pack("{s:s, s:s, s:I}", "op", "open", "prefix", run->request->places.prefix,
+                             "generation", (json_int_t)run->request->store.current),
+                   NULL, err);
+    return run->locked;
+}
+
 bool apply_steps(struct run *run, step_list steps, struct error *err)
 {
-    if (run_steps(run, steps, err))
-        return true;
-    if (run->generation && !run->active)
-        helper_call(
-            run->store,
-            json_pack("{s:s, s:I}", "op", "discard", "generation", (json_int_t)run->generation),
-            run->journal, NULL, &(struct error){0});
-    return false;
+    const struct generation *old = run->plan->generation;
+    bool builds = false;
+    FOR_EACH (step, steps)
+        builds = builds || step->kind == STEP_BUILD;
+    struct verification *verification = &run->verification;
+    verification->devices = run->plan->build.devices;
+    verification->journal = run->journal;
+    /* A build's checks stay in its work folder, to be looked into. Others may run side by side. */
+    verification->scratch = builds
+                                ? path_join(run->plan->work, "check")
+                                : str_fmt("%s/check-%d", run->request->places.works, (int)getpid());
+    if (old) {
+        run->generation = old->number;
+        verification->library = path_join(old->dir, old->receipt.build.library);
+    }
+    if (!lock_store(run, steps, err))
+        return false;
+    const bool ok = (!builds || fs_lock(run->plan->work, err)) && run_steps(run, steps, err);
+    if (!builds)
+        fs_remove(verification->scratch, &(struct error){0});
+    else if (!ok)
+        store_call(run, json_pack("{s:s}", "op", "settle"), NULL, &(struct error){0});
+    return ok;
 }

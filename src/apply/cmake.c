@@ -3,41 +3,8 @@
 #include "base/fs.h"
 
 static const char *const BUILD_HINT =
-    "The log has the whole output. Another LLVM may help: --set llvm=VERSION.";
-
-bool work_is_configured(const char *work)
-{
-    return fs_exists(path_join(work, "configured")) && fs_is_dir(path_join(work, "source")) &&
-           fs_is_dir(path_join(work, "build"));
-}
-
-bool work_reset(const struct plan *plan, struct error *err)
-{
-    const strv parts = STRV("configured", "built", "source", "build", "cuda", "patches", "files");
-    FOR_EACH (part, parts)
-        if (!fs_remove(path_join(plan->work, *part), err))
-            return false;
-    return build_write_files(&plan->build, plan->work, err);
-}
-
-const char *work_stage(const struct plan *plan)
-{
-    return path_join(path_join(plan->work, "stage"), plan->build.prefix);
-}
-
-static strv built_targets(const char *work)
-{
-    return str_split(fs_text(path_join(work, "built")), "\n");
-}
-
-bool work_has_built(const char *work, strv targets)
-{
-    const strv built = built_targets(work);
-    FOR_EACH (target, targets)
-        if (!strv_has(built, *target))
-            return false;
-    return targets.count && work_is_configured(work);
-}
+    "The log has the whole output. --rebuild starts from the "
+    "source again, and another LLVM may help: --set llvm=VERSION.";
 
 static struct proc_result run_in_work(const struct run *run, strv argv)
 {
@@ -67,7 +34,7 @@ bool step_patch(struct run *run, const struct step *step, struct error *err)
 bool step_configure(struct run *run, const struct step *step, struct error *err)
 {
     return run_commands(run, step, "configuring PoCL failed: cmake", BUILD_HINT, err) &&
-           fs_write(path_join(run->plan->work, "configured"), "", err);
+           work_note_configured(run->plan->work, err);
 }
 
 static bool ran_out_of_memory(const struct proc_result *result)
@@ -83,6 +50,17 @@ static bool ran_out_of_memory(const struct proc_result *result)
 bool step_build(struct run *run, const struct step *step, struct error *err)
 {
     const char *work = run->plan->work;
+    if (work_is_torn(work)) {
+        journal_say(run->journal, EVENT_NOTE,
+                    "the machine went down during the last build, so it is compiled again");
+        const struct proc_result result =
+            run_in_work(run, step_build_command(work, 1, STRV("clean")));
+        if (!fs_remove(path_join(work, "built"), err) ||
+            !journal_judge(&result, "cleaning up failed: cmake", BUILD_HINT, err))
+            return false;
+    }
+    if (!work_note_building(work, err))
+        return false;
     struct proc_result result = run_in_work(run, step->commands.items[0]);
     for (long jobs = run->plan->jobs / 2; jobs && !result.ok && ran_out_of_memory(&result);
          jobs /= 2) {
@@ -94,11 +72,8 @@ bool step_build(struct run *run, const struct step *step, struct error *err)
     const char *hint = !result.ok && ran_out_of_memory(&result)
                            ? "Memory ran out. Close other programs, or give WSL more in .wslconfig."
                            : BUILD_HINT;
-    strv built = built_targets(work);
-    FOR_EACH (target, step->targets)
-        strv_add_new(&built, *target);
-    return journal_judge(&result, "building PoCL failed: cmake", hint, err) &&
-           fs_write(path_join(work, "built"), strv_join(built, "\n"), err);
+    return work_note_built(work, result.ok ? step->targets : (strv){0}, err) &&
+           journal_judge(&result, "building PoCL failed: cmake", hint, err);
 }
 
 bool step_stage(struct run *run, const struct step *step, struct error *err)

@@ -1,13 +1,23 @@
 #include "apply/operations.h"
 
+#include "base/fs.h"
 #include "pkg/packages.h"
-#include "store/changes.h"
 #include "store/store.h"
 
 #include <stdlib.h>
 
 /* The store whose lock this process holds. */
 static const char *open_prefix;
+
+static const struct {
+    const char *op;
+    bool (*run)(const char *prefix, struct error *err);
+} plain[] = {
+    {"settle", store_settle},
+    {"prune", store_prune},
+    {"unregister", changes_unregister},
+    {"remove", store_remove},
+};
 
 static bool malformed(const char *op, struct error *err)
 {
@@ -27,11 +37,11 @@ static bool run_packages(const char *op, const json_t *request, const struct jou
     FOR_EACH (setting, proxies)
         if (str_match(str_lower(*setting), "^[a-z]+_proxy=").count)
             putenv(str_dup(*setting));
+    if (!str_eq(op, "packages"))
+        return packages_mark(manager_find(packages.manager), packages.names, str_eq(op, "keep"),
+                             journal, err);
     strv names = {0};
-    const bool ok =
-        str_eq(op, "keep")
-            ? packages_keep(packages.manager, json_texts_at(request, "files"), journal, &names, err)
-            : packages_install(&packages, journal, &names, err);
+    const bool ok = packages_install(&packages, journal, &names, err);
     *reply = json_pack("{s:o}", "packages", json_of_texts(names));
     return ok;
 }
@@ -41,7 +51,8 @@ static bool run_publish(const json_t *request, json_t **reply, struct error *err
     const char *stage = json_text_at(request, "stage");
     struct receipt receipt = {0};
     if (!record_decode(&receipt_record, json_object_get(request, "receipt"), &receipt, err) ||
-        !stage || !receipt.build.library)
+        !stage || !receipt.build.library || !receipt.build.prefix ||
+        !path_stays_inside(receipt.build.prefix))
         return malformed("publish", err);
     if (!store_publish(open_prefix, stage, &receipt, err))
         return false;
@@ -56,23 +67,26 @@ bool operation_run(const json_t *request, const struct journal *journal, json_t 
     const char *prefix = json_text_at(request, "prefix");
     const char *vendors = json_text_at(request, "vendors");
     const long generation = (long)json_integer_value(json_object_get(request, "generation"));
-    if (str_eq(op, "packages") || str_eq(op, "keep"))
+    if (strv_has(STRV("packages", "keep", "release"), op))
         return run_packages(op, request, journal, reply, err);
     if (str_eq(op, "open") && prefix && !open_prefix) {
-        open_prefix = store_open(prefix, err) ? prefix : NULL;
+        open_prefix = store_open(prefix, generation, err) ? prefix : NULL;
         return open_prefix;
     }
     if (!open_prefix)
         return malformed(op, err);
+    struct changes more = {0};
     if (str_eq(op, "record"))
-        return changes_add_packages(open_prefix, json_texts_at(request, "requested"),
-                                    json_texts_at(request, "added"), json_texts_at(request, "kept"),
-                                    err);
+        return record_decode(&changes_record, json_object_get(request, "changes"), &more, err) &&
+               changes_add(open_prefix, &more, err);
     if (str_eq(op, "publish"))
         return run_publish(request, reply, err);
-    if (str_eq(op, "discard") && generation > 0)
-        return store_discard(open_prefix, generation, err);
-    if (str_eq(op, "activate") && vendors && generation > 0)
+    if (str_eq(op, "register") && vendors && generation > 0)
         return store_activate(open_prefix, vendors, generation, err);
+    if (str_eq(op, "rollback") && vendors && generation > 0)
+        return store_roll_back(open_prefix, vendors, generation, err);
+    for (size_t i = 0; i < COUNT(plain); i++)
+        if (str_eq(op, plain[i].op))
+            return plain[i].run(open_prefix, err);
     return malformed(op, err);
 }

@@ -6,11 +6,11 @@
 
 /* By the request's "op":
  *   packages {manager, names, forbidden, proxies}   -> {packages}
- *   keep     {manager, files}                       -> {packages}
- *   open     {prefix}                               takes the lock of the store for the rest
- *   record   {requested, added, kept}
+ *   keep, release {manager, names}
+ *   open     {prefix, generation}   takes the store's lock for the rest, if that is the active one
+ *   record   {changes}
  *   publish  {stage, receipt}                       -> {generation}
- *   discard  {generation}
- *   activate {vendors, generation} */
+ *   register, rollback {vendors, generation}
+ *   settle, prune, unregister, remove */
 bool operation_run(const json_t *request, const struct journal *journal, json_t **reply,
                    struct error *err);

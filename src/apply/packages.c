@@ -2,11 +2,13 @@
 #include "base/env.h"
 #include "base/fs.h"
 
-static bool record(const struct run *run, const char *what, strv names, struct error *err)
+static bool record(const struct run *run, struct changes more, struct error *err)
 {
-    return helper_call(run->store,
-                       json_pack("{s:s, s:o}", "op", "record", what, json_of_texts(names)),
-                       run->journal, NULL, err);
+    more.manager = run->plan->packages.manager;
+    return store_call(
+        run,
+        json_pack("{s:s, s:o}", "op", "record", "changes", record_encode(&changes_record, &more)),
+        NULL, err);
 }
 
 bool step_packages(struct run *run, const struct step *step, struct error *err)
@@ -22,29 +24,40 @@ bool step_packages(struct run *run, const struct step *step, struct error *err)
                   "names", json_of_texts(packages->names), "forbidden",
                   json_of_texts(packages->forbidden), "proxies", json_of_texts(proxies));
     json_t *reply = NULL;
-    return record(run, "requested", packages->names, err) &&
+    return record(run, (struct changes){.requested = packages->names}, err) &&
            helper_call(run->root, request, run->journal, &reply, err) &&
-           record(run, "added", json_texts_at(reply, "packages"), err);
+           record(run, (struct changes){.packages = json_texts_at(reply, "packages")}, err);
+}
+
+/* OpenCL is the same without the mark, so a failure is a warning that starts with `risk`. */
+static void mark(const struct run *run, const char *op, strv names, const char *risk)
+{
+    const json_t *request = json_pack("{s:s, s:s, s:o}", "op", op, "manager",
+                                      run->plan->packages.manager, "names", json_of_texts(names));
+    struct error problem = {0};
+    if (!helper_call(run->root, request, run->journal, NULL, &problem))
+        journal_say(run->journal, EVENT_WARNING, "%s: %s", risk, problem.message);
 }
 
 bool step_keep(struct run *run, const struct step *step, struct error *err)
 {
-    /* A package may list the file under /lib or /usr/lib, as a link or as its target. */
+    const struct manager *manager = manager_find(run->plan->packages.manager);
     strv files = {0};
-    FOR_EACH (library, run->libraries) {
-        if (!strv_glob(run->plan->build.keep, path_base(*library)))
-            continue;
-        strv_add_new(&files, *library);
-        strv_add_new(&files, fs_realpath(*library) ?: *library);
-    }
-    const json_t *request = json_pack("{s:s, s:s, s:o}", "op", "keep", "manager",
-                                      run->plan->packages.manager, "files", json_of_texts(files));
-    json_t *reply = NULL;
-    struct error problem = {0};
-    if (helper_call(run->root, request, run->journal, &reply, &problem))
-        return record(run, "kept", json_texts_at(reply, "packages"), err);
-    /* The install works all the same. */
-    journal_say(run->journal, EVENT_WARNING, "autoremove may take the libraries away: %s",
-                problem.message);
+    FOR_EACH (library, run->libraries)
+        if (strv_glob(run->plan->build.keep, path_base(*library)))
+            PUSH(files, *library);
+    const strv names =
+        packages_automatic(manager, packages_owning(manager, files, run->journal), run->journal);
+    if (!names.count)
+        return true;
+    if (!record(run, (struct changes){.kept = names}, err))
+        return false;
+    mark(run, "keep", names, "autoremove may take the libraries away");
+    return true;
+}
+
+bool step_release(struct run *run, const struct step *step, struct error *err)
+{
+    mark(run, "release", step->packages, "the packages are still marked as wanted");
     return true;
 }

@@ -6,9 +6,18 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+/* Far above any source or toolkit, which unpack to under ten times their size. */
+enum {
+    BASE_LIMIT = 256 << 20,
+    GROWTH_LIMIT = 20,
+    ENTRY_LIMIT = 200000,
+};
 
 /* A relative link stays inside if it climbs only at its start, and no higher than the top. */
 static bool link_stays_inside(const char *entry, const char *target)
@@ -28,8 +37,9 @@ static const char *below_top(const char *path)
 
 static const char *objection(struct archive_entry *entry, const char *name)
 {
-    const char *symbolic = archive_entry_symlink(entry);
     const char *hard = archive_entry_hardlink(entry);
+    /* A hard link to a symbolic one is that link again, at another depth. */
+    const char *symbolic = hard ? fs_readlink(below_top(hard)) : archive_entry_symlink(entry);
     const unsigned type = archive_entry_filetype(entry);
     if (!path_stays_inside(name))
         return "lies outside its folder";
@@ -49,6 +59,11 @@ static bool extract(struct archive *reader, const char *archive, struct error *e
                       ARCHIVE_EXTRACT_SECURE_SYMLINKS | ARCHIVE_EXTRACT_SECURE_NOABSOLUTEPATHS;
     const char *hint = "Check the free disk space, and that the recipe names the right file.";
     int status = archive_read_open_filename(reader, archive, 1 << 16);
+    struct stat info = {0};
+    stat(archive, &info);
+    const long limit = BASE_LIMIT + GROWTH_LIMIT * info.st_size;
+    long bytes = 0;
+    long entries = 0;
     struct archive_entry *entry = NULL;
     while (status == ARCHIVE_OK &&
            (status = archive_read_next_header(reader, &entry)) != ARCHIVE_EOF) {
@@ -57,6 +72,12 @@ static bool extract(struct archive *reader, const char *archive, struct error *e
             break;
         const char *name = str_dup(archive_entry_pathname(entry) ?: "");
         const char *problem = objection(entry, name);
+        if (archive_entry_size(entry) > limit - bytes)
+            problem = str_fmt("takes it past %s unpacked", str_size(limit));
+        else if (++entries > ENTRY_LIMIT)
+            problem = str_fmt("takes it past %d files", ENTRY_LIMIT);
+        else
+            bytes += archive_entry_size(entry);
         if (problem)
             return FAIL(err, ERROR_FAILED, "Do not trust this file.", "%s is refused: '%s' %s",
                         archive, name, problem);
@@ -67,8 +88,12 @@ static bool extract(struct archive *reader, const char *archive, struct error *e
             archive_entry_set_hardlink(entry, below_top(archive_entry_hardlink(entry)));
         status = *below_top(name) ? archive_read_extract(reader, entry, flags) : ARCHIVE_OK;
     }
-    return status == ARCHIVE_EOF || FAIL(err, ERROR_FAILED, hint, "cannot unpack %s: %s", archive,
-                                         archive_error_string(reader) ?: "it is damaged");
+    /* For a fault of the archive itself, the number is no more than a stand-in. */
+    const int cause = archive_errno(reader);
+    return status == ARCHIVE_EOF ||
+           FAIL(err, ERROR_FAILED, hint, "cannot unpack %s: %s%s", archive,
+                archive_error_string(reader) ?: "it is damaged",
+                cause > 0 && cause != EILSEQ ? str_fmt(": %s", strerror(cause)) : "");
 }
 
 bool unpack_archive(const char *archive, const char *dir, struct error *err)

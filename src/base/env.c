@@ -1,6 +1,7 @@
 #include "base/env.h"
 
 #include "base/fs.h"
+#include "base/windows.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,19 +52,6 @@ strv env_with(strv env, strv settings)
     return strv_concat(env_without(env, names), settings);
 }
 
-/* Where WSL mounts the Windows drives: /mnt/c, or wherever wsl.conf has moved them. */
-static strv windows_drives(const char *root)
-{
-    strv patterns = STRV("/mnt/[a-z]/*");
-    const strv mounts = str_split(fs_text(str_fmt("%s/proc/mounts", root)), "\n");
-    FOR_EACH (mount, mounts) {
-        const strv fields = str_split(*mount, " ");
-        if (fields.count > 2 && str_has(*mount, "drvfs"))
-            PUSH(patterns, str_fmt("%s/*", fields.items[1]));
-    }
-    return patterns;
-}
-
 strv env_clean_path(const char *root)
 {
     const strv windows = windows_drives(root);
@@ -71,7 +59,8 @@ strv env_clean_path(const char *root)
                                   STRV("/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"));
     strv kept = {0};
     FOR_EACH (dir, dirs)
-        if (**dir == '/' && !strv_glob(windows, path_join(*dir, "")) &&
+        if (**dir == '/' && !str_glob(path_join(*dir, ""), "/mnt/[a-z]/*") &&
+            !path_is_under(*dir, windows) &&
             !fs_exists(str_fmt("%s%s/conda-meta", root, path_dir(*dir))))
             strv_add_new(&kept, *dir);
     return kept;

@@ -22,4 +22,5 @@ void error_set_errno(struct error *err, const char *action, const char *path)
     else if (cause == EACCES || cause == EPERM)
         hint = "Check who owns it and the folders above it (ls -ld).";
     error_set(err, ERROR_FAILED, hint, "cannot %s %s: %s", action, path, strerror(cause));
+    errno = cause;
 }

@@ -10,19 +10,30 @@ const char *path_base(const char *path);
 const char *path_absolute(const char *path);
 /* Relative, with no ".." part. */
 bool path_stays_inside(const char *path);
+/* It is one of `dirs`, or below one. By the names alone. */
+bool path_is_under(const char *path, strv dirs);
+/* Where a new version of `path` is made. A loader reads every "*.icd", so it ends otherwise. */
+const char *path_draft(const char *path);
 
 /* These follow links, and are false for NULL. */
 bool fs_exists(const char *path);
 bool fs_is_dir(const char *path);
 bool fs_is_program(const char *path);
 
+/* Only when it is known that nothing, not even a link, is there: a failing disk gives false. */
+bool fs_missing(const char *path);
+
 /* NULL when the path does not exist, or is no link. */
 const char *fs_realpath(const char *path);
 const char *fs_readlink(const char *path);
+/* As fs_readlink(), but any other cause is an error. */
+bool fs_link_target(const char *path, const char **target, struct error *err);
 /* `path`, or the nearest folder above it that exists. */
 const char *fs_nearest(const char *path);
 /* Whether this user can write in `dir`, or make it. */
 bool fs_can_write(const char *dir);
+/* All the names in `dir`, which counts from the open folder `from`; none if it is missing. */
+bool fs_names(int from, const char *dir, strv *names, struct error *err);
 /* The names in `dir` that match a glob, sorted. Names that start with a dot are left out. */
 strv fs_list(const char *dir, const char *pattern);
 
@@ -38,7 +49,7 @@ bool text_check(const char *path, struct text *text, struct error *err);
 /* The file's text, or NULL. */
 const char *fs_text(const char *path);
 
-/* These two replace `path` in one rename, and sync it and its folder. */
+/* These replace a file in one rename, and sync it and its folder before and after. */
 bool fs_write(const char *path, const char *text, struct error *err);
 bool fs_link(const char *path, const char *target, struct error *err);
 bool fs_rename(const char *from, const char *to, struct error *err);
@@ -47,11 +58,16 @@ bool fs_copy(const char *from, const char *to, struct error *err);
 /* Copies the rest of an open file to a new, synced file. */
 bool fs_copy_open(int from, const char *to, unsigned mode, struct error *err);
 bool fs_sync(const char *path, struct error *err);
+/* Syncs all that any program has written to the file system of `path`. */
+bool fs_sync_disk(const char *path, struct error *err);
 bool fs_mkdirs(const char *dir, struct error *err);
 /* Removes a file or a tree without following links. A missing one is no error. */
 bool fs_remove(const char *path, struct error *err);
+bool fs_remove_if_empty(const char *dir, struct error *err);
 bool fs_fresh_dir(const char *dir, struct error *err);
-/* Takes `dir`'s lock until the process ends, or fails at once. */
+
+#define LOCK_NAME "lock"
+/* Takes `dir`'s lock until the process ends, or fails within seconds. */
 bool fs_lock(const char *dir, struct error *err);
 
 void fd_close(const int *fd);

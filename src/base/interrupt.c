@@ -1,6 +1,8 @@
 #include "base/interrupt.h"
 
+#include <poll.h>
 #include <signal.h>
+#include <time.h>
 
 static volatile sig_atomic_t interrupted;
 
@@ -31,4 +33,19 @@ bool interrupt_check(struct error *err)
         return true;
     err->details = (strv){0};
     return FAIL(err, ERROR_FAILED, "Run the same command again to go on.", "interrupted");
+}
+
+double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+bool interrupt_sleep(double seconds, struct error *err)
+{
+    const double end = clock_seconds() + seconds;
+    while (!interrupted && clock_seconds() < end)
+        poll(NULL, 0, 10);
+    return interrupt_check(err);
 }

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/interrupt.h"
 
+#include <errno.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -63,6 +64,7 @@ struct proc_result journal_run(const struct journal *journal, struct proc proc)
 {
     struct journal copy = *journal;
     journal_say(journal, EVENT_OUTPUT, "$ %s", strv_command(proc.argv));
+    proc.guarded = !proc.must_finish;
     proc.on_line = on_line;
     proc.context = &copy;
     return proc_run(&proc);
@@ -92,5 +94,9 @@ bool journal_judge(const struct proc_result *result, const char *what, const cha
     if (!interrupt_check(err))
         return false;
     err->details = lines_that_matter(result->lines);
+    FOR_EACH (line, result->lines)
+        if (str_has(*line, strerror(ENOSPC)))
+            return FAIL(err, ERROR_FAILED, "Free some disk space, then run the command again.",
+                        "%s %s: %s", what, result->outcome, strerror(ENOSPC));
     return FAIL(err, ERROR_FAILED, hint, "%s %s", what, result->outcome);
 }

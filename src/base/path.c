@@ -33,3 +33,11 @@ bool path_stays_inside(const char *path)
 {
     return *path && *path != '/' && !strv_has(str_split(path, "/"), "..");
 }
+
+bool path_is_under(const char *path, strv dirs)
+{
+    FOR_EACH (dir, dirs)
+        if (str_starts(path_join(path, ""), path_join(*dir, "")))
+            return true;
+    return false;
+}

@@ -2,7 +2,7 @@
 
 #include "base/env.h"
 #include "base/fs.h"
-#include "base/interrupt.h"
+#include "base/session.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,28 +11,20 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
-    LINE_LIMIT = 65536, /* a longer line arrives in pieces */
-    KEPT_LINES = 50000, /* beyond this, lines are passed on but not kept */
-    GRACE_S = 3,        /* between SIGTERM and SIGKILL */
+    LINE_LIMIT = 65536,      /* a longer line arrives in pieces */
+    OUTPUT_LIMIT = 16 << 20, /* for each stream; what comes after is dropped */
+    LINE_COST = 64,          /* counted for each line, so that very many short ones reach it too */
 };
 
 struct stream {
     int fd;
     bool is_out;
-    size_t used;
+    size_t used, spent;
     char buffer[LINE_LIMIT + 1];
 };
-
-double clock_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static char *const *terminated(strv list)
 {
@@ -65,15 +57,16 @@ static void end_line(const struct proc *proc, struct stream *stream, struct proc
     if (!stream->used)
         return;
     stream->buffer[stream->used] = '\0';
+    stream->spent += stream->used + LINE_COST;
     stream->used = 0;
+    if (stream->spent > OUTPUT_LIMIT)
+        return;
     if (proc->on_line)
         proc->on_line(proc->context, stream->buffer);
-    if (result->lines.count >= KEPT_LINES)
-        return;
     const char *line = str_dup(stream->buffer);
     PUSH(result->lines, line);
-    if (stream->is_out)
-        PUSH(result->out, line);
+    strv *own = stream->is_out ? &result->out : &result->errors;
+    PUSH(*own, line);
 }
 
 static void stream_read(const struct proc *proc, struct stream *stream, struct proc_result *result)
@@ -91,14 +84,6 @@ static void stream_read(const struct proc *proc, struct stream *stream, struct p
         close(stream->fd);
         stream->fd = -1;
     }
-}
-
-/* Ninja and CTest have children in groups of their own, and need time to stop those. */
-static void finish_off(pid_t group, double deadline)
-{
-    while (kill(-group, 0) == 0 && clock_seconds() < deadline)
-        poll(NULL, 0, 20);
-    kill(-group, SIGKILL);
 }
 
 /* Reads until the child has ended and its pipes are quiet. A daemon that it started may hold
@@ -125,6 +110,8 @@ static void supervise(const struct proc *proc, pid_t pid, struct stream streams[
         } else if (stopped_at > 0) {
             if (now > stopped_at + GRACE_S)
                 kill(-pid, SIGKILL);
+            /* Not even SIGKILL ends a process that is stuck in a GPU's kernel driver. */
+            done = now > stopped_at + 3 * GRACE_S;
         } else {
             if (proc->timeout_s && now > start + proc->timeout_s)
                 result->outcome = str_fmt("gave no answer in %d s", proc->timeout_s);
@@ -137,7 +124,7 @@ static void supervise(const struct proc *proc, pid_t pid, struct stream streams[
         }
     }
     if (result->outcome) {
-        finish_off(pid, stopped_at + GRACE_S);
+        session_finish(pid, stopped_at + GRACE_S);
     } else if (WIFEXITED(status)) {
         result->status = WEXITSTATUS(status);
         result->ok = result->status == 0;
@@ -150,6 +137,7 @@ static void supervise(const struct proc *proc, pid_t pid, struct stream streams[
 struct proc_result proc_run(const struct proc *proc)
 {
     struct proc_result result = {.status = -1};
+    const struct guard guard = proc->guarded ? guard_start() : (struct guard){-1, -1};
     int out[2] = {-1, -1};
     int errors[2] = {-1, -1};
     pid_t pid = 0;
@@ -166,6 +154,7 @@ struct proc_result proc_run(const struct proc *proc)
         failure = spawn(proc, &actions, POSIX_SPAWN_SETSID, &pid);
         posix_spawn_file_actions_destroy(&actions);
     }
+    guard_watch(&guard, pid);
     fd_close(&out[1]);
     fd_close(&errors[1]);
     struct stream streams[2] = {{.fd = out[0], .is_out = true}, {.fd = errors[0]}};
@@ -173,6 +162,7 @@ struct proc_result proc_run(const struct proc *proc)
         result.outcome = str_fmt("could not be started (%s)", strerror(failure));
     else
         supervise(proc, pid, streams, &result);
+    guard_dismiss(&guard);
     for (int i = 0; i < 2; i++) {
         end_line(proc, &streams[i], &result);
         fd_close(&streams[i].fd);

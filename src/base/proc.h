@@ -1,7 +1,7 @@
 /* Child processes: an argv, never a shell. */
 #pragma once
 
-#include "base/error.h"
+#include "base/interrupt.h"
 
 #include <sys/types.h>
 
@@ -13,6 +13,7 @@ struct proc {
     const char *dir;
     int timeout_s;    /* 0: no limit */
     bool must_finish; /* an interrupt does not stop it */
+    bool guarded;     /* it is stopped even if this process is killed */
     line_fn *on_line; /* gets each line of both streams as it comes */
     void *context;
 };
@@ -21,8 +22,8 @@ struct proc_result {
     bool ok;             /* it ran, and exited with 0 */
     int status;          /* -1 unless it exited */
     const char *outcome; /* "exited with status 2", "crashed (Segmentation fault)", ... */
-    strv out;            /* the lines of standard output */
-    strv lines;          /* those of both streams */
+    strv out, errors;    /* the lines of each stream */
+    strv lines;          /* those of both, as they came */
 };
 
 /* Runs the child in a process group of its own, with no input, and waits for it. */
@@ -34,6 +35,3 @@ const char *proc_output(strv argv);
 bool proc_start(strv argv, int socket, pid_t *pid, struct error *err);
 /* Replaces this process; returns only on failure, with errno set. */
 void proc_exec(strv argv, strv env);
-
-/* Seconds on a clock that only moves forward. */
-double clock_seconds(void);

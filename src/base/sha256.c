@@ -25,7 +25,7 @@ const char *sha256_text(const char *text)
 
 const char *sha256_file(const char *path)
 {
-    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     ssize_t got = fd >= 0 && EVP_DigestInit_ex(context, EVP_sha256(), NULL) ? 1 : -1;
     unsigned char chunk[65536];

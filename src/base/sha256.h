@@ -2,5 +2,5 @@
 #pragma once
 
 const char *sha256_text(const char *text);
-/* NULL if the file cannot be read. */
+/* NULL, with errno set, if the file cannot be read. */
 const char *sha256_file(const char *path);

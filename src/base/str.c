@@ -97,18 +97,32 @@ bool str_glob(const char *text, const char *pattern)
     return text && fnmatch(pattern, text, 0) == 0;
 }
 
+/* The patterns are the program's own, so there are few. */
+static const regex_t *compiled(const char *pattern)
+{
+    static VEC(struct {
+        const char *pattern;
+        regex_t *regex;
+    }) known;
+    FOR_EACH (entry, known)
+        if (str_eq(entry->pattern, pattern))
+            return entry->regex;
+    regex_t *regex = NEW(regex_t);
+    if (regcomp(regex, pattern, REG_EXTENDED | REG_NEWLINE) != 0)
+        abort();
+    PUSH(known, {str_dup(pattern), regex});
+    return regex;
+}
+
 strv str_match(const char *text, const char *pattern)
 {
-    regex_t regex;
-    if (regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE) != 0)
-        abort();
+    const regex_t *regex = compiled(pattern);
     strv groups = {0};
-    regmatch_t *found = arena_alloc((regex.re_nsub + 1) * sizeof(*found));
-    if (text && regexec(&regex, text, regex.re_nsub + 1, found, 0) == 0)
-        for (size_t i = 0; i <= regex.re_nsub; i++)
+    regmatch_t found[regex->re_nsub + 1];
+    if (text && regexec(regex, text, COUNT(found), found, 0) == 0)
+        for (size_t i = 0; i < COUNT(found); i++)
             PUSH(groups, str_ndup(text + MAX(found[i].rm_so, 0),
                                   (size_t)(found[i].rm_eo - found[i].rm_so)));
-    regfree(&regex);
     return groups;
 }
 
@@ -128,6 +142,13 @@ const char *str_size(long bytes)
     if (size >= 1e9)
         return str_fmt("%.1f GB", size / 1e9);
     return size >= 1e6 ? str_fmt("%.1f MB", size / 1e6) : str_fmt("%.0f kB", size / 1e3);
+}
+
+const char *str_time(time_t moment)
+{
+    char text[sizeof("2000-01-01T00:00:00Z")];
+    const struct tm *parts = gmtime(&moment);
+    return parts && strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%SZ", parts) ? str_dup(text) : "?";
 }
 
 const char *str_quote(const char *text)
@@ -168,73 +189,4 @@ const char *str_suggest(const char *word, strv choices)
     }
     return nearest ? str_fmt("Did you mean '%s'?", nearest)
                    : str_fmt("Use one of: %s.", strv_join(choices, ", "));
-}
-
-strv str_split(const char *text, const char *separators)
-{
-    strv parts = {0};
-    while (text && *(text += strspn(text, separators))) {
-        const size_t length = strcspn(text, separators);
-        PUSH(parts, str_ndup(text, length));
-        text += length;
-    }
-    return parts;
-}
-
-strv strv_from(const char *const *items, size_t count)
-{
-    strv list = {0};
-    for (size_t i = 0; i < count; i++)
-        PUSH(list, items[i]);
-    return list;
-}
-
-strv strv_concat(strv first, strv second)
-{
-    strv both = strv_from(first.items, first.count);
-    FOR_EACH (item, second)
-        PUSH(both, *item);
-    return both;
-}
-
-bool strv_has(strv list, const char *text)
-{
-    FOR_EACH (item, list)
-        if (str_eq(*item, text))
-            return true;
-    return false;
-}
-
-bool strv_glob(strv patterns, const char *text)
-{
-    FOR_EACH (pattern, patterns)
-        if (str_glob(text, *pattern))
-            return true;
-    return false;
-}
-
-void strv_add_new(strv *list, const char *text)
-{
-    if (!strv_has(*list, text))
-        PUSH(*list, text);
-}
-
-char *strv_join(strv list, const char *separator)
-{
-    size_t size = 1;
-    FOR_EACH (item, list)
-        size += strlen(*item) + strlen(separator);
-    char *text = arena_alloc(size);
-    char *end = text;
-    FOR_EACH (item, list)
-        end = stpcpy(item == list.items ? end : stpcpy(end, separator), *item);
-    return text;
-}
-
-const char *strv_command(strv argv)
-{
-    strv words = {0};
-    FOR_EACH (arg, argv)
-        PUSH(words, str_quote(*arg));
-    return strv_join(words, " ");
 }

@@ -4,6 +4,7 @@
 #include "base/arena.h"
 
 #include <stdarg.h>
+#include <time.h>
 
 #define PRINTF(format_at, args_at) __attribute__((format(printf, format_at, args_at)))
 
@@ -32,6 +33,8 @@ strv str_match(const char *text, const char *pattern);
 bool str_to_long(const char *text, long *number);
 /* "2.5 MB" */
 const char *str_size(long bytes);
+/* "2026-01-31T12:00:00Z" */
+const char *str_time(time_t moment);
 /* `text` as one word of a shell command, for people to read and paste. */
 const char *str_quote(const char *text);
 /* "Did you mean ...?" for the nearest of `choices`, or else a list of them all. */
@@ -42,6 +45,8 @@ strv str_split(const char *text, const char *separators);
 strv strv_from(const char *const *items, size_t count);
 #define STRV(...) strv_from((const char *[]){__VA_ARGS__}, COUNT(((const char *[]){__VA_ARGS__})))
 strv strv_concat(strv first, strv second);
+/* `first`, then those of `second` that are new. */
+strv strv_union(strv first, strv second);
 bool strv_has(strv list, const char *text);
 /* True if `text` matches one of the glob `patterns`. */
 bool strv_glob(strv patterns, const char *text);

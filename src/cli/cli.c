@@ -35,10 +35,13 @@ static bool dispatch(strv args, struct context *context, struct error *err)
     }
     interrupt_catch();
     screen_watch(&context->journal, options);
+    const bool changes = command->id & (INSTALL | ROLLBACK | UNINSTALL) && !options->dry_run;
+    const bool writes = command->id & (INSTALL | VERIFY) && !options->dry_run;
     /* `sudo clsetup run` asks for a program that runs as root. */
-    return (command->id == RUN ||
-            caller_become(context, command->id == INSTALL && !options->dry_run, err)) &&
-           caller_places(context, err) && command->run(context, err);
+    return (command->id == RUN || caller_become(context, changes, err)) &&
+           places_choose(context, writes, err) &&
+           (options->if_changed || places_leave_windows(context, writes, err)) &&
+           command->run(context, err);
 }
 
 int cli_main(strv args)

@@ -7,8 +7,8 @@
 struct options {
     const char *profile, *prefix, *vendors, *cache, *mirror, *sysroot, *facts;
     strv settings, recipes, accepted;
-    long jobs;
-    bool user, offline, no_verify, dry_run, yes, quick, all;
+    long jobs, to;
+    bool user, offline, no_verify, dry_run, yes, rebuild, quick, all, if_changed;
     bool json, verbose, quiet, help;
     strv arguments; /* of `run` */
 };
@@ -17,7 +17,7 @@ struct options {
 struct context {
     struct options options;
     struct places places;
-    const char *config, *logs;
+    const char *config;
     struct helper helper; /* running already under `sudo clsetup install` */
     struct journal journal;
     json_t *json; /* the command's answer, for --json; a failure is added to it */
@@ -32,6 +32,9 @@ enum command_id {
     VERIFY = 1 << 3,
     ENV = 1 << 4,
     RUN = 1 << 5,
+    STATUS = 1 << 6,
+    ROLLBACK = 1 << 7,
+    UNINSTALL = 1 << 8,
 };
 
 struct command {
@@ -42,7 +45,8 @@ struct command {
     const char *summary;
 };
 
-command_fn command_detect, command_plan, command_install, command_verify, command_env, command_run;
+command_fn command_detect, command_plan, command_install, command_verify, command_env, command_run,
+    command_status, command_rollback, command_uninstall;
 
 int cli_main(strv args);
 
@@ -54,7 +58,19 @@ void options_help(const struct command *command);
 
 /* Under sudo, goes on as the user who called. With `keep_root`, starts the helper first. */
 bool caller_become(struct context *context, bool keep_root, struct error *err);
-/* Fills the places from the options and the XDG variables. */
-bool caller_places(struct context *context, struct error *err);
-/* Points the places at the install that is there, system-wide or the user's own. */
-bool caller_find_install(struct context *context, long *generation, struct error *err);
+
+/* Fills the places from the options and the XDG variables. Only a command that `writes` makes a
+ * folder for them. */
+bool places_choose(struct context *context, bool writes, struct error *err);
+/* Moves the work folders off a Windows drive. */
+bool places_leave_windows(struct context *context, bool writes, struct error *err);
+/* Points the places at the store that is there, system-wide or the user's own, by stat alone. */
+void places_find_store(struct context *context);
+/* The same; then reads it, and takes the vendors folder that it was registered in. */
+bool places_read_store(struct context *context, struct store *store, struct error *err);
+/* Fails unless the store has an active generation. */
+bool places_expect_install(const struct context *context, struct error *err);
+/* Whether changing the store and an entry in each of these folders needs root. */
+bool places_need_root(const struct context *context, strv vendors);
+/* The options that lead another command to this store. */
+strv places_options(const struct context *context);

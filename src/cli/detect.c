@@ -49,6 +49,10 @@ static void print_cuda(const struct facts *facts)
              driver->problem
                  ? str_fmt("%s does not work: %s", driver->library, driver->problem)
                  : str_fmt("%s, up to CUDA %s", driver->library, driver->cuda_version ?: "?"));
+    if (driver->version)
+        PUSH(rows, str_fmt("version %s", driver->version));
+    if (driver->noise)
+        PUSH(rows, str_fmt("it prints: %s", driver->noise));
     print_rows("Driver", rows, "no NVIDIA driver");
     rows = (strv){0};
     FOR_EACH (gpu, facts->gpus)

@@ -11,11 +11,9 @@
 /* The active generation holds one .icd, so it serves as a vendors folder. */
 static bool find_vendors(struct context *context, const char **vendors, struct error *err)
 {
-    long generation = 0;
-    if (!caller_find_install(context, &generation, err))
-        return false;
+    places_find_store(context);
     *vendors = str_fmt("%s/current/", context->places.prefix);
-    return true;
+    return places_expect_install(context, err);
 }
 
 bool command_env(struct context *context, struct error *err)

@@ -1,37 +1,8 @@
 #include "base/fs.h"
 #include "base/version.h"
+#include "cli/execute.h"
 #include "cli/outcome.h"
-#include "cli/planning.h"
-#include "store/store.h"
-
-#include <unistd.h>
-
-static bool confirm(const struct options *options, const struct plan *plan, struct error *err)
-{
-    if (options->yes) {
-        if (plan->licence)
-            fprintf(stderr, "--yes accepts NVIDIA's licence, %s\n", plan->licence);
-        return true;
-    }
-    if (!isatty(STDIN_FILENO))
-        return FAIL(err, ERROR_INPUT, "Add --yes to go ahead without a question.",
-                    "there is no terminal to ask on, so nothing was changed");
-    fprintf(stderr, "\n%s? [y/N] ", plan->licence ? "Accept the licence and go ahead" : "Go ahead");
-    char answer[64] = "";
-    if (!fgets(answer, sizeof(answer), stdin))
-        fputc('\n', stderr);
-    return strv_has(STRV("y", "yes"), str_lower(str_trim(answer))) ||
-           FAIL(err, ERROR_FAILED, NULL, "cancelled; nothing was changed");
-}
-
-static bool get_root(struct context *context, const struct plan *plan, struct error *err)
-{
-    bool needed = false;
-    FOR_EACH (step, plan->steps)
-        needed = needed || step->root;
-    return !needed || geteuid() == 0 || context->helper.replies ||
-           helper_start(&context->helper, err);
-}
+#include "cli/verdict.h"
 
 static const char *choice_list(const struct choices *choices)
 {
@@ -43,7 +14,7 @@ static const char *choice_list(const struct choices *choices)
 static bool plan_again(const struct context *context, struct planning *planning, struct error *err)
 {
     const char *agreed = choice_list(&planning->plan.choices);
-    if (!planning_look(context, planning, err) ||
+    if (!planning_look(context, planning, err) || !planning_survey(context, planning, err) ||
         !plan_make(&planning->facts, &planning->request, &planning->plan, err))
         return false;
     const struct plan *plan = &planning->plan;
@@ -58,14 +29,40 @@ static bool plan_again(const struct context *context, struct planning *planning,
                 choice_list(&plan->choices), agreed);
 }
 
+static void add_option(strv *list, const char *name, const char *value)
+{
+    if (value)
+        *list = strv_concat(*list, STRV(name, value));
+}
+
+/* As they would be given from any folder. */
+static strv lasting_options(const struct options *options, const struct plan_request *request)
+{
+    const struct settings *settings = &request->settings;
+    const bool own_file = options->profile && !str_eq(options->profile, request->profile->name);
+    const char *const keys[][2] = {{"devices", settings->devices},
+                                   {"pocl", settings->pocl},
+                                   {"llvm", settings->llvm},
+                                   {"cuda", settings->cuda}};
+    strv list = {0};
+    add_option(&list, "--profile", own_file ? path_absolute(options->profile) : options->profile);
+    for (size_t i = 0; i < COUNT(keys); i++)
+        add_option(&list, "--set", keys[i][1] ? str_fmt("%s=%s", keys[i][0], keys[i][1]) : NULL);
+    FOR_EACH (dir, options->recipes)
+        add_option(&list, "--recipes", path_absolute(*dir));
+    add_option(&list, "--mirror", options->mirror);
+    add_option(&list, "--cache", options->cache);
+    return list;
+}
+
 static bool execute(struct context *context, struct planning *planning, struct run *run,
                     struct error *err)
 {
     const struct plan *plan = &planning->plan;
-    if (!journal_open(&context->journal, context->logs, "install", err))
+    if (!journal_open(&context->journal, context->places.logs, "install", err))
         return false;
     planning_print(context->journal.log, planning);
-    if (!get_root(context, plan, err) || !apply_open(run, err))
+    if (!execute_get_root(context, plan, err))
         return false;
     if (plan->packages.names.count) {
         /* The run has root now, whether or not the rest of the plan would ask for it. */
@@ -74,14 +71,37 @@ static bool execute(struct context *context, struct planning *planning, struct r
             !plan_again(context, planning, err))
             return false;
     }
-    if (!plan->work)
-        return true;
-    run->verification = (struct verification){
-        .devices = plan->build.devices,
-        .scratch = path_join(plan->work, "check"),
-        .journal = &context->journal,
-    };
-    return fs_lock(plan->work, err) && apply_steps(run, plan->steps, err);
+    if (plan->generation)
+        run->verification.rates = planning->survey.last.rates;
+    const bool ok = apply_steps(run, plan->steps, err);
+    if (plan->generation)
+        verdict_record(context, planning, &run->verification, ok, err);
+    return ok;
+}
+
+/* Saves the proof of the generation that is active now, with the entry that leads to it. */
+static void remember(const struct context *context, struct planning *planning,
+                     const struct verification *verification)
+{
+    if (planning_survey(context, planning, &(struct error){0}) &&
+        planning->request.installed.generation)
+        survey_save(&planning->survey, verification, NULL, context->places.proofs,
+                    &context->journal);
+}
+
+/* What a failure has left of a new generation. */
+static void explain_state(const struct run *run, struct error *err)
+{
+    const struct store *before = &run->request->store;
+    struct store now;
+    if (!store_read(before->prefix, &now, &(struct error){0}))
+        return;
+    const char *state = "Nothing was registered: OpenCL is as it was.";
+    if (now.current != before->current && now.current == run->generation)
+        state = str_fmt("Generation %ld is in place. The same command does the rest.", now.current);
+    else if (now.current != before->current)
+        return;
+    err->hint = str_fmt("%s\n%s", state, err->hint ?: "");
 }
 
 bool command_install(struct context *context, struct error *err)
@@ -94,30 +114,33 @@ bool command_install(struct context *context, struct error *err)
             err, ERROR_INPUT, "Add --dry-run.",
             "--sysroot and --facts describe another machine, which can only be planned for");
     struct planning planning = {0};
-    if (!planning_make(context, &planning, err) || !store_check(context->places.prefix, err))
+    if (!planning_make(context, &planning, err))
         return false;
     const json_t *agreed = planning_json(&planning);
     if (!(options->yes && options->quiet))
         planning_print(options->json ? stderr : stdout, &planning);
     fflush(stdout);
 
-    struct run run = {
-        .plan = &planning.plan,
-        .request = &planning.request,
-        .facts = &planning.facts,
-        .journal = &context->journal,
-        .root = &context->helper,
-        .store = planning.request.store_needs_root ? &context->helper : NEW(struct helper),
-        .accepted = options->accepted,
-    };
-    if (planning.plan.steps.count && !confirm(options, &planning.plan, err))
+    const struct plan *plan = &planning.plan;
+    struct run run = execute_prepare(context, &planning);
+    run.options = lasting_options(options, &planning.request);
+    if (plan->steps.count && !execute_confirm(options, plan, err))
         return false;
-    const bool ok = !planning.plan.steps.count || execute(context, &planning, &run, err);
     context->json = json_deep_copy(agreed);
+    const bool ok = !plan->steps.count || execute(context, &planning, &run, err);
+    const bool checked = run.verification.checks.count;
+    if (plan->generation && !checked) {
+        run.generation = plan->generation->number;
+        run.verification.library = path_join(plan->generation->dir, plan->build.library);
+        run.verification.platform = planning.survey.last.platform;
+        run.verification.checks = planning.survey.last.checks;
+    }
     outcome_checks(context->json, ok, &run.verification);
+    if (!ok && checked && !plan->generation)
+        explain_state(&run, err);
+    if (ok && checked && !plan->generation)
+        remember(context, &planning, &run.verification);
     if (ok)
         outcome_installed(context, &run);
-    else if (!run.active && context->journal.log && run.verification.checks.count)
-        err->hint = str_fmt("Nothing was registered: OpenCL is as it was.\n%s", err->hint ?: "");
     return ok;
 }

@@ -8,6 +8,11 @@ static const struct command commands[] = {
     {"plan", PLAN, command_plan, "", "Show what install would do, and why; change nothing"},
     {"detect", DETECT, command_detect, "", "Show what is known of this machine"},
     {"verify", VERIFY, command_verify, "", "Prove that the install still works"},
+    {"status", STATUS, command_status, "",
+     "List the generations, and say how the active one stands"},
+    {"rollback", ROLLBACK, command_rollback, "", "Return to the generation before this one"},
+    {"uninstall", UNINSTALL, command_uninstall, "",
+     "Remove what clsetup made, and undo its changes"},
     {"env", ENV, command_env, "", "Print the shell lines that show programs only this install"},
     {"run", RUN, command_run, " -- PROGRAM [ARGUMENT...]",
      "Run a program that sees only this install"},
@@ -33,7 +38,7 @@ struct option {
 enum {
     PLANS = PLAN | INSTALL,
     LOOKS = DETECT | PLANS,
-    EVERY = LOOKS | VERIFY | ENV | RUN,
+    EVERY = LOOKS | VERIFY | STATUS | ROLLBACK | UNINSTALL | ENV | RUN,
 };
 
 #define AT(member) offsetof(struct options, member)
@@ -43,11 +48,17 @@ static const struct option table[] = {
      "wsl-nvidia, linux-nvidia, cpu, wsl-intel, or your own"},
     {"--set", NULL, "KEY=VALUE", OPTION_LIST, LOOKS, AT(settings),
      "choose pocl, llvm, cuda or devices yourself"},
-    {"--dry-run", NULL, NULL, OPTION_FLAG, PLANS, AT(dry_run), "only show the plan"},
+    {"--dry-run", NULL, NULL, OPTION_FLAG, PLANS | ROLLBACK | UNINSTALL, AT(dry_run),
+     "only show the plan"},
     {"--yes", "-y", NULL, OPTION_FLAG, EVERY, AT(yes),
      "do not ask; accepts any licence in the plan"},
     {"--quick", NULL, NULL, OPTION_FLAG, VERIFY, AT(quick), "leave out PoCL's suite"},
     {"--all", NULL, NULL, OPTION_FLAG, VERIFY, AT(all), "run the whole suite on the CPU too"},
+    {"--if-changed", NULL, NULL, OPTION_FLAG, VERIFY, AT(if_changed),
+     "the quick checks, and only after a change"},
+    {"--rebuild", NULL, NULL, OPTION_FLAG, PLANS, AT(rebuild),
+     "make a new generation from the source in any case"},
+    {"--to", NULL, "N", OPTION_COUNT, ROLLBACK, AT(to), "this generation, older or newer"},
     {"--user", NULL, NULL, OPTION_FLAG, EVERY, AT(user), "an install in your home, for you alone"},
     {"--prefix", NULL, "DIR", OPTION_PATH, EVERY, AT(prefix), "the store (/opt/clsetup)"},
     {"--vendors", NULL, "DIR", OPTION_PATH, EVERY, AT(vendors),
@@ -174,7 +185,7 @@ void options_help(const struct command *command)
         puts("clsetup makes OpenCL work on NVIDIA GPUs under WSL2.\n\n"
              "Usage: clsetup COMMAND [OPTION...]\n");
         for (size_t i = 0; i < COUNT(commands); i++)
-            printf("  %-9s%s\n", commands[i].name, commands[i].summary);
+            printf("  %-11s%s\n", commands[i].name, commands[i].summary);
         puts("\nStart with 'clsetup install'. 'clsetup COMMAND --help' lists the options.");
         return;
     }

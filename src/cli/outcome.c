@@ -23,17 +23,14 @@ void outcome_checks(json_t *json, bool ok, const struct verification *verificati
         record_encode_all(&check_record, verification->checks.items, verification->checks.count));
 }
 
+const char *outcome_command(const struct context *context, const char *command)
+{
+    return strv_command(strv_concat(STRV("clsetup", command), places_options(context)));
+}
+
 static bool is_system_wide(const struct context *context)
 {
     return str_eq(context->places.vendors, SYSTEM_VENDORS);
-}
-
-/* The options that lead `env`, `run` and `verify` to this install. */
-static const char *store_options(const struct options *options)
-{
-    if (options->prefix)
-        return str_fmt(" --prefix %s", str_quote(options->prefix));
-    return options->user ? " --user" : "";
 }
 
 static void add_platforms(const struct context *context, const struct run *run, strv *lines)
@@ -44,7 +41,8 @@ static void add_platforms(const struct context *context, const struct run *run, 
                        STRV(str_fmt("OCL_ICD_VENDORS=%s/", context->places.vendors)));
     platform_list platforms = {0};
     struct error problem = {0};
-    if (!platforms_ask(env, false, &context->journal, &platforms, &problem)) {
+    if (!platforms_ask((struct probe_call){.env = env, .journal = &context->journal}, false,
+                       &platforms, &problem)) {
         PUSH(*lines, str_fmt("warning: listing the platforms failed: %s", problem.message));
         return;
     }
@@ -64,7 +62,7 @@ static void add_platforms(const struct context *context, const struct run *run, 
     }
     if (!platforms.count)
         PUSH(*lines, "  none");
-    if (run->active && !seen)
+    if (run->generation && !seen)
         PUSH(*lines, "warning: the new platform is not among them. Look for OCL_ICD_VENDORS, "
                      "POCL_DEVICES or LD_LIBRARY_PATH in your environment.");
 }
@@ -87,35 +85,32 @@ static void add_conda(const struct context *context, const struct run *run, strv
 void outcome_installed(const struct context *context, const struct run *run)
 {
     const struct options *options = &context->options;
-    strv lines = {0};
-    if (run->active) {
+    const bool stays = run->plan->generation;
+    const bool idle = stays && !run->plan->steps.count;
+    const bool verified = !options->no_verify || (stays && run->request->installed.proven);
+    strv lines = STRV("");
+    if (run->generation) {
         json_object_set_new(context->json, "generation", json_integer(run->generation));
-        PUSH(lines, str_fmt("PoCL %s is installed %s, as generation %ld in %s.",
-                            run->plan->choices.pocl.version,
-                            options->no_verify ? "but unverified" : "and verified", run->generation,
-                            context->places.prefix));
+        PUSH(lines,
+             str_fmt("PoCL %s is %s %s, as generation %ld in %s.", run->plan->choices.pocl.version,
+                     idle ? "already installed" : "installed",
+                     verified ? "and verified" : "but unverified", run->generation,
+                     context->places.prefix));
     } else {
         PUSH(lines, "The packages are there. This profile runs no check of its own.");
     }
-    if (!options->no_verify)
+    /* Listing them wakes every GPU, which takes seconds. */
+    if (!options->no_verify && (!idle || options->json))
         add_platforms(context, run, &lines);
-    else if (run->active)
-        PUSH(lines, str_fmt("Where it is to run, prove it with: clsetup verify%s",
-                            store_options(options)));
-    if (run->active && !is_system_wide(context)) {
+    if (run->generation && !verified)
+        PUSH(lines,
+             str_fmt("Where it is to run, prove it with: %s", outcome_command(context, "verify")));
+    if (run->generation && !is_system_wide(context)) {
         PUSH(lines, "It is not registered system-wide. Use it with one of:");
-        PUSH(lines, str_fmt("  clsetup run%s -- PROGRAM", store_options(options)));
-        PUSH(lines, str_fmt("  eval \"$(clsetup env%s)\"", store_options(options)));
+        PUSH(lines, str_fmt("  %s -- PROGRAM", outcome_command(context, "run")));
+        PUSH(lines, str_fmt("  eval \"$(%s)\"", outcome_command(context, "env")));
     }
-    if (run->active)
+    if (run->generation)
         add_conda(context, run, &lines);
-    if (options->json)
-        return;
-    putchar('\n');
-    /* Indented lines are lists and commands to paste, which must not be folded. */
-    FOR_EACH (line, lines)
-        if (**line == ' ')
-            puts(*line);
-        else
-            print_paragraph(stdout, "", *line);
+    screen_tell(options, lines);
 }

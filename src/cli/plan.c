@@ -33,11 +33,13 @@ static void print_command(FILE *out, const struct plan *plan, strv command)
     print_paragraph(out, "      $ ", strv_join(words, " "));
 }
 
-static void print_steps(FILE *out, const struct planning *planning)
+void planning_print_steps(FILE *out, const struct planning *planning)
 {
     const struct plan *plan = &planning->plan;
-    fputs(plan->work ? str_fmt("\nSteps, with WORK=%s\n", str_quote(plan->work)) : "\nSteps\n",
-          out);
+    if (plan->work && !plan->generation)
+        fprintf(out, "Steps, with WORK=%s\n", str_quote(plan->work));
+    else
+        fputs("Steps\n", out);
     FOR_EACH (step, plan->steps) {
         print_paragraph(out, str_fmt("%3td. ", step - plan->steps.items + 1),
                         str_fmt("%s%s", step->summary, step->root ? " [root]" : ""));
@@ -58,10 +60,21 @@ void planning_print(FILE *out, const struct planning *planning)
     print_choice(out, "PoCL", &plan->choices.pocl);
     print_choice(out, "LLVM", &plan->choices.llvm);
     print_choice(out, "CUDA", &plan->choices.cuda);
+    if (plan->why_new)
+        print_paragraph(out, "Store    ", plan->why_new);
+    else if (plan->generation)
+        print_paragraph(
+            out, "Store    ",
+            str_fmt("generation %ld is this build, and stays", plan->generation->number));
+    if (plan->generation)
+        FOR_EACH (change, planning->survey.changes)
+            print_paragraph(out, "Changed  ", drift_text(change));
+    fputc('\n', out);
     if (plan->steps.count)
-        print_steps(out, planning);
+        planning_print_steps(out, planning);
     else
-        fputs("\nThere is nothing to install.\n", out);
+        fputs(plan->generation ? "There is nothing to do.\n" : "There is nothing to install.\n",
+              out);
     if (plan->warnings.count || plan->licence)
         fputc('\n', out);
     FOR_EACH (warning, plan->warnings)
@@ -83,6 +96,14 @@ static json_t *step_json(const struct step *step)
                      (json_int_t)step->download_bytes);
 }
 
+json_t *planning_steps_json(const struct planning *planning)
+{
+    json_t *steps = json_array();
+    FOR_EACH (step, planning->plan.steps)
+        json_array_append_new(steps, step_json(step));
+    return steps;
+}
+
 json_t *planning_json(const struct planning *planning)
 {
     const struct plan *plan = &planning->plan;
@@ -97,11 +118,8 @@ json_t *planning_json(const struct planning *planning)
         if (named[i].choice->version)
             json_object_set_new(choices, named[i].name,
                                 record_encode(&choice_record, named[i].choice));
-    json_t *steps = json_array();
-    FOR_EACH (step, plan->steps)
-        json_array_append_new(steps, step_json(step));
     return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "profile", json_of_text(plan->profile),
-                     "choices", choices, "steps", steps, "packages",
+                     "choices", choices, "steps", planning_steps_json(planning), "packages",
                      json_of_texts(plan->packages.names), "simulation",
                      json_of_text(planning->simulation), "warnings", json_of_texts(plan->warnings),
                      "licence", json_of_text(plan->licence));

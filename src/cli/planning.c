@@ -1,10 +1,11 @@
 #include "cli/planning.h"
 
+#include "apply/apply.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
 #include "base/sha256.h"
+#include "base/windows.h"
 #include "detect/detect.h"
-#include "store/store.h"
 
 #include <unistd.h>
 
@@ -27,11 +28,6 @@ static bool check_options(const struct options *options, struct error *err)
     return true;
 }
 
-static bool needs_root(const char *dir, const char *system_dir)
-{
-    return str_eq(dir, system_dir) || !fs_can_write(dir);
-}
-
 bool planning_load(const struct context *context, struct planning *planning, struct error *err)
 {
     const struct options *options = &context->options;
@@ -45,8 +41,8 @@ bool planning_load(const struct context *context, struct planning *planning, str
         .offline = options->offline,
         .mirror = options->mirror,
         .jobs = options->jobs,
-        .store_needs_root = !options->user && (needs_root(places->prefix, SYSTEM_PREFIX) ||
-                                               needs_root(places->vendors, SYSTEM_VENDORS)),
+        .rebuild = options->rebuild,
+        .store_needs_root = places_need_root(context, STRV(places->vendors)),
         .has_root = geteuid() == 0,
     };
     if (!check_options(options, err))
@@ -85,6 +81,55 @@ bool planning_look(const struct context *context, struct planning *planning, str
         add_hints(&profile->settings, &request);
     planning->facts = detect(&request);
     return interrupt_check(err);
+}
+
+static void note_spare(const struct generation *generation, struct plan_request *request)
+{
+    const struct source *source = &generation->receipt.build.source;
+    const char *path = str_fmt("%s/source/%s", generation->dir, source->file ?: "");
+    if (str_eq(sha256_file(path), source->sha256))
+        request->spare = (struct stored_file){.path = path, .sha256 = source->sha256};
+}
+
+bool planning_survey(const struct context *context, struct planning *planning, struct error *err)
+{
+    const struct places *places = &context->places;
+    struct plan_request *request = &planning->request;
+    if (context->options.sysroot || context->options.facts)
+        return true;
+    if (!store_read(places->prefix, &request->store, err))
+        return false;
+    request->configured = works_configured(places->works);
+    const struct generation *generation = store_find(&request->store, request->store.current);
+    if (!generation)
+        return true;
+    planning->survey =
+        survey_make(generation, places->prefix, places->vendors, &planning->facts, places->proofs);
+    const struct survey *survey = &planning->survey;
+    request->installed = (struct installed){
+        .generation = generation,
+        .fault = survey->health.fault == FAULT_NO_DRIVER ? NULL : survey->health.problem,
+        .lost_libraries = survey->health.fault == FAULT_LIBRARIES,
+        .registered = survey->registered,
+        .proven = survey->last.time && !survey->last.broken,
+        /* A lost entry is one of the changes, and needs no check. */
+        .changed = survey->changes.count > !survey->registered,
+        .neighbours = verify_neighbours(places->vendors).count,
+    };
+    note_spare(generation, request);
+    return interrupt_check(err);
+}
+
+bool planning_installed(struct context *context, struct planning *planning, struct error *err)
+{
+    struct plan_request *request = &planning->request;
+    if (!places_read_store(context, &request->store, err))
+        return false;
+    request->places = context->places;
+    request->jobs = context->options.jobs;
+    request->store_needs_root = places_need_root(context, STRV(context->places.vendors));
+    return !request->store.current ||
+           (planning_look(context, planning, err) && planning_survey(context, planning, err));
 }
 
 static void note_if_cached(const struct source *source, struct plan_request *request)
@@ -139,7 +184,8 @@ static bool simulate(const struct context *context, struct planning *planning, b
 
 bool planning_make(const struct context *context, struct planning *planning, struct error *err)
 {
-    if (!planning_load(context, planning, err) || !planning_look(context, planning, err))
+    if (!planning_load(context, planning, err) || !planning_look(context, planning, err) ||
+        !planning_survey(context, planning, err))
         return false;
     look_in_cache(&planning->catalog.recipes, &planning->request);
     for (bool again = true; again;) {
@@ -149,5 +195,10 @@ bool planning_make(const struct context *context, struct planning *planning, str
             (planning->plan.packages.names.count && !simulate(context, planning, &again, err)))
             return false;
     }
+    if (planning->plan.work && !planning->plan.generation && windows_holds(context->places.prefix))
+        PUSH(planning->plan.warnings,
+             str_fmt("%s is on a Windows drive, where OpenCL loads slowly and links may not work. "
+                     "--prefix puts the install elsewhere.",
+                     context->places.prefix));
     return interrupt_check(err);
 }

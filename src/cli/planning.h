@@ -2,12 +2,14 @@
 #pragma once
 
 #include "cli/cli.h"
+#include "verify/survey.h"
 
 struct planning {
     struct catalog catalog;
     struct profile profile;
     struct plan_request request;
     struct facts facts;
+    struct survey survey; /* of the active generation, if there is one */
     struct plan plan;
     const char *simulation; /* what the package manager said of the plan; NULL without packages */
 };
@@ -16,9 +18,15 @@ struct planning {
 bool planning_load(const struct context *context, struct planning *planning, struct error *err);
 /* Looks at the machine, or at what --sysroot or --facts name. */
 bool planning_look(const struct context *context, struct planning *planning, struct error *err);
+/* Reads the store, and sees how its active generation stands on that machine. */
+bool planning_survey(const struct context *context, struct planning *planning, struct error *err);
 /* All of the above; then plans, and lets the package manager object. */
 bool planning_make(const struct context *context, struct planning *planning, struct error *err);
+/* For a command that needs no recipe: finds the store, and surveys it if it has an install. */
+bool planning_installed(struct context *context, struct planning *planning, struct error *err);
 
+void planning_print_steps(FILE *out, const struct planning *planning);
+json_t *planning_steps_json(const struct planning *planning);
 void planning_print(FILE *out, const struct planning *planning);
 json_t *planning_json(const struct planning *planning);
 /* "Ubuntu 22.04.5 LTS under WSL2, NVIDIA GeForce RTX 4070" */

@@ -44,6 +44,22 @@ void print_paragraph(FILE *out, const char *lead, const char *text)
         fprintf(out, "%s%s\n", lead, text);
 }
 
+void print_line(FILE *out, const char *lead, const char *text)
+{
+    if (*text == ' ')
+        fprintf(out, "%s\n", text);
+    else
+        print_paragraph(out, lead, text);
+}
+
+void screen_tell(const struct options *options, strv lines)
+{
+    if (!options->json)
+        FOR_EACH (line, lines)
+            print_line(stdout, "", *line);
+    fflush(stdout);
+}
+
 static void close_line(void)
 {
     if (screen.line_open)
@@ -109,7 +125,7 @@ void screen_error(const struct error *err)
         fprintf(stderr, "  | %s\n", *detail);
     const strv hints = str_split(err->hint, "\n");
     FOR_EACH (hint, hints)
-        print_paragraph(stderr, "hint: ", *hint);
+        print_line(stderr, "hint: ", *hint);
     if (err->log)
         fprintf(stderr, "log: %s\n", err->log);
 }

@@ -1,71 +1,70 @@
-#include "base/fs.h"
-#include "base/interrupt.h"
+#include "cli/execute.h"
 #include "cli/outcome.h"
-#include "cli/planning.h"
 #include "cli/screen.h"
-#include "store/store.h"
-#include "verify/drift.h"
+#include "cli/verdict.h"
 
-#include <unistd.h>
-
-/* Builds PoCL's tests where the work folder lacks them, from the generation's own source. */
-static bool build_tests(struct run *run, struct plan *plan, const char *generation_dir,
-                        struct error *err)
+static void report_changes(const struct context *context, const struct survey *survey)
 {
-    const strv targets = suite_targets(build_suites(&plan->build, run->full_suite));
-    /* CMake may find other tools now than the install did, so no install may reuse this. */
-    if (!work_is_configured(plan->work))
-        plan->work = str_fmt("%s-tests", plan->work);
-    if (!fs_lock(plan->work, err))
-        return false;
-    if (work_has_built(plan->work, targets))
-        return true;
-    const char *sources = path_join(generation_dir, "source");
-    const struct build_site site = {
-        .work = plan->work,
-        .tarball = path_join(sources, plan->build.source.file),
-        .cache = run->request->places.cache,
-        .jobs = plan->jobs,
-    };
-    step_list steps = {0};
-    steps_prepare(&plan->build, &site, &steps);
-    steps_build(&site, "Build PoCL's tests", targets, &steps);
-    if (build_read_files(&plan->build, sources, err) && apply_steps(run, steps, err))
-        return true;
-    if (!interrupt_check(err))
-        return false;
-    verification_add(&run->verification,
-                     (struct check){"suite", "skip", "its tests could not be built", NULL, 0});
-    return FAIL(
-        err, ERROR_UNFIT,
-        "The suite needs the compiler, CMake, LLVM's development files and any CUDA toolkit "
-        "of the install; 'clsetup install' brings them back. 'clsetup verify --quick' "
-        "needs none of them.",
-        "the quick checks passed, but PoCL's suite cannot be built: %s", err->message);
-}
-
-static bool run_checks(const struct options *options, struct run *run, struct plan *plan,
-                       const char *generation_dir, struct error *err)
-{
-    step_list native = {0};
-    step_list suite = {0};
-    steps_verify(&native);
-    steps_suite(&suite);
-    return apply_steps(run, native, err) &&
-           (options->quick ||
-            (build_tests(run, plan, generation_dir, err) && apply_steps(run, suite, err)));
-}
-
-static void report_drift(const struct context *context, drift_list changes)
-{
+    const drift_list changes = survey->changes;
     json_object_set_new(context->json, "changes",
                         record_encode_all(&drift_record, changes.items, changes.count));
-    if (!context->options.json)
-        FOR_EACH (change, changes)
-            print_paragraph(
-                stdout, "Changed since the install: ",
-                str_fmt("%s was %s, and is now %s", change->fact, change->was, change->now));
-    fflush(stdout);
+    const char *since = survey->last.time ? "the last good run" : "the install";
+    strv lines =
+        STRV(str_fmt(changes.count ? "Changed since %s:" : "Nothing has changed since %s.", since));
+    FOR_EACH (change, changes)
+        PUSH(lines, str_fmt("  %s", drift_text(change)));
+    screen_tell(&context->options, lines);
+}
+
+static bool answer_unchanged(const struct context *context, const struct proof *proof)
+{
+    outcome_checks(context->json, true, &(struct verification){.platform = proof->platform});
+    json_object_set_new(context->json, "changes", json_array());
+    json_object_set_new(context->json, "verdict", json_string("good"));
+    return true;
+}
+
+static bool is_unchanged(struct context *context)
+{
+    places_find_store(context);
+    const struct places *places = &context->places;
+    const struct proof *proof = proof_find(proofs_load(places->proofs), places->prefix);
+    return proof_holds(proof) &&
+           (!context->options.vendors || str_eq(proof->vendors, places->vendors)) &&
+           answer_unchanged(context, proof);
+}
+
+static bool run_checks(struct context *context, struct planning *planning, bool suite,
+                       struct run *run, struct error *err)
+{
+    const struct installed *installed = &planning->request.installed;
+    const struct survey *survey = &planning->survey;
+    const bool coexist =
+        installed->neighbours && (suite || survey->company_changed || survey->last.broken);
+    planning->plan =
+        plan_for_generation(installed->generation, &planning->facts, &planning->request);
+    steps_recheck(coexist, suite, &planning->plan.steps);
+    run->verification.rates = survey->last.rates;
+    const bool ok = apply_steps(run, planning->plan.steps, err);
+    verdict_record(context, planning, &run->verification, ok, err);
+    return ok;
+}
+
+static bool judge(struct context *context, struct planning *planning, bool suite, struct run *run,
+                  struct error *err)
+{
+    const struct health *health = &planning->survey.health;
+    if (health->fault) {
+        const char *name = health->fault == FAULT_FILES ? "files" : "load";
+        verification_add(&run->verification,
+                         (struct check){name, "fail", health->problem, NULL, 0});
+    } else if (!run_checks(context, planning, suite, run, err) &&
+               (err->kind != ERROR_UNFIT || planning->survey.registered)) {
+        return false;
+    }
+    const char *problem = verdict_problem(context, planning);
+    return !problem ||
+           verdict_broken(context, planning, problem, verdict_repair(context, planning, NULL), err);
 }
 
 bool command_verify(struct context *context, struct error *err)
@@ -73,39 +72,34 @@ bool command_verify(struct context *context, struct error *err)
     const struct options *options = &context->options;
     if (options->quick && options->all)
         return FAIL(err, ERROR_INPUT, NULL, "give --quick or --all, not both");
-    long generation = 0;
-    if (!caller_find_install(context, &generation, err))
+    if (options->if_changed && is_unchanged(context))
+        return true;
+    struct planning planning = {0};
+    if (!places_leave_windows(context, true, err) || !planning_installed(context, &planning, err) ||
+        !places_expect_install(context, err))
         return false;
-    const char *dir = store_generation_dir(context->places.prefix, generation);
-    struct receipt receipt = {0};
-    struct planning planning = {.request.places = context->places};
-    if (!receipt_load(dir, &receipt, err) || !planning_look(context, &planning, err) ||
-        !journal_open(&context->journal, context->logs, "verify", err))
+    const struct survey *survey = &planning.survey;
+    /* A watched file was touched, or this user has not looked before. */
+    if (options->if_changed && planning.request.installed.proven && !survey->changes.count &&
+        !survey->health.fault) {
+        survey_save(survey, NULL, NULL, context->places.proofs, &context->journal);
+        return answer_unchanged(context, &survey->last);
+    }
+    if (!journal_open(&context->journal, context->places.logs, "verify", err))
         return false;
-    report_drift(context, drift_find(&receipt.facts, &planning.facts));
+    report_changes(context, survey);
 
-    struct plan plan = {
-        .build = receipt.build,
-        .work = path_join(context->places.works, path_base(receipt.build.key)),
-        .jobs = options->jobs ?: plan_jobs(&planning.facts, receipt.build.job_memory_mb),
-        .known_failures = plan_known_failures(&receipt.build, &planning.facts),
-    };
-    struct run run = {
-        .plan = &plan,
-        .request = &planning.request,
-        .journal = &context->journal,
-        .full_suite = options->all,
-        .accepted = strv_concat(receipt.accepted_failures, options->accepted),
-        .verification = {.library = path_join(dir, receipt.build.library),
-                         .devices = receipt.build.devices,
-                         .scratch = str_fmt("%s/check-%d", context->places.works, (int)getpid()),
-                         .journal = &context->journal},
-    };
-    const bool ok = run_checks(options, &run, &plan, dir, err);
-    fs_remove(run.verification.scratch, &(struct error){0});
+    const bool suite = options->all || !(options->quick || options->if_changed);
+    struct run run = execute_prepare(context, &planning);
+    run.verification.journal = &context->journal;
+    json_object_set_new(context->json, "verdict", json_string("unknown"));
+    const bool ok = judge(context, &planning, suite, &run, err);
     outcome_checks(context->json, ok, &run.verification);
-    if (ok && !options->json)
-        printf("Generation %ld in %s works%s.\n", generation, context->places.prefix,
-               options->quick ? "; PoCL's suite was not run" : "");
-    return ok;
+    if (!ok)
+        return false;
+    json_object_set_new(context->json, "verdict", json_string("good"));
+    screen_tell(options,
+                STRV(str_fmt("Generation %ld in %s works: still good%s.", run.generation,
+                             context->places.prefix, suite ? "" : "; PoCL's suite was not run")));
+    return true;
 }

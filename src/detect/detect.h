@@ -4,6 +4,7 @@
 #include "detect/facts.h"
 
 #define SYSTEM_VENDORS "/etc/OpenCL/vendors"
+#define WSL_DRIVERS "/usr/lib/wsl/drivers"
 
 struct detect_request {
     const char *sysroot; /* NULL: this machine */
@@ -14,6 +15,9 @@ struct detect_request {
 };
 
 struct facts detect(const struct detect_request *request);
+
+/* The files of this machine's driver. */
+strv detect_driver_files(const struct driver *driver);
 
 /* The entries of a vendors folder on this machine. */
 icd_list detect_registered(const char *vendors);

@@ -16,7 +16,7 @@ static const struct record wsl_record =
 
 #define TYPE struct driver
 static const struct record driver_record =
-    RECORD(TYPE, F(status), F(library), F(cuda_version), F(problem));
+    RECORD(TYPE, F(status), F(library), F(cuda_version), F(problem), F(version), F(noise));
 #undef TYPE
 
 #define TYPE struct toolkit
@@ -42,7 +42,7 @@ static const struct record loader_record = RECORD(TYPE, F(path), F(kind));
 #undef TYPE
 
 #define TYPE struct icd
-static const struct record icd_record = RECORD(TYPE, F(file), F(library), F(found));
+static const struct record icd_record = RECORD(TYPE, F(file), F(library), F(found), F(path));
 #undef TYPE
 
 #define TYPE struct tool
@@ -58,8 +58,13 @@ const struct record facts_record =
            OBJECTS(TYPE, loaders, loader_record), OBJECTS(TYPE, icds, icd_record),
            OBJECTS(TYPE, tools, tool_record));
 
-/* What the planner takes for granted. NULL if all of it holds. */
-static const char *first_gap(const struct facts *facts)
+bool toolkit_too_new(const char *version, const struct driver *driver)
+{
+    return version && driver->cuda_version &&
+           version_test(version, ">", version_major(driver->cuda_version));
+}
+
+const char *facts_gap(const struct facts *facts)
 {
     if (facts->schema != FACTS_SCHEMA)
         return str_fmt("\"schema\" must be %d", FACTS_SCHEMA);
@@ -91,6 +96,6 @@ bool facts_load(const char *path, struct facts *facts, struct error *err)
         return FAIL(err, ERROR_INPUT, err->hint && err->kind == ERROR_INPUT ? err->hint : hint,
                     "%s", err->message);
     const char *gap =
-        record_decode(&facts_record, json, facts, err) ? first_gap(facts) : err->message;
+        record_decode(&facts_record, json, facts, err) ? facts_gap(facts) : err->message;
     return !gap || FAIL(err, ERROR_INPUT, hint, "%s: %s", path, gap);
 }

@@ -25,6 +25,8 @@ struct driver {
     const char *library;
     const char *cuda_version;
     const char *problem;
+    const char *version; /* NULL where it does not tell */
+    const char *noise;   /* the first line that it printed */
 };
 
 struct toolkit {
@@ -69,6 +71,7 @@ struct icd {
     const char *file;
     const char *library; /* as the file names it */
     bool found;
+    const char *path; /* of the library, where it is found */
 };
 typedef VEC(struct icd) icd_list;
 
@@ -103,5 +106,9 @@ enum {
 };
 extern const struct record facts_record;
 
+/* A newer major version's headers name functions that the driver does not have. */
+bool toolkit_too_new(const char *version, const struct driver *driver);
+/* What the planner takes for granted. NULL if all of it holds. */
+const char *facts_gap(const struct facts *facts);
 /* Reads what `detect --json` wrote. */
 bool facts_load(const char *path, struct facts *facts, struct error *err);

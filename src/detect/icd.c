@@ -13,9 +13,13 @@ static icd_list read_vendors(const struct root *root, const char *vendors)
         const char *text = root_text(root, icd.file) ?: "";
         /* A CR stays, as it does for the loaders. */
         icd.library = str_ndup(text, strcspn(text, "\n"));
-        icd.found = strchr(icd.library, '/')
-                        ? root_has(root, icd.library)
-                        : *icd.library && root_libraries(root, icd.library).count;
+        if (strchr(icd.library, '/')) {
+            icd.path = root_has(root, icd.library) ? icd.library : NULL;
+        } else if (*icd.library) {
+            const strv copies = root_libraries(root, icd.library);
+            icd.path = copies.count ? copies.items[0] : NULL;
+        }
+        icd.found = icd.path;
         PUSH(icds, icd);
     }
     return icds;

@@ -2,15 +2,14 @@
 
 static strv gpu_vendors(const struct root *root, const struct driver *driver)
 {
-    const char *drivers = "/usr/lib/wsl/drivers";
     strv vendors = {0};
     /* The driver store keeps the drivers of cards that are gone. WSL fills its lib folder from
      * those in use, which only NVIDIA's driver makes use of. */
     if (str_eq(driver->status, "ok") || root_has(root, WSL_LIBRARIES "/libcuda.so.1"))
         PUSH(vendors, "nvidia");
-    if (root_first(root, drivers, STRV("iigd*", "igdlh*")))
+    if (root_first(root, WSL_DRIVERS, STRV("iigd*", "igdlh*")))
         PUSH(vendors, "intel");
-    if (root_first(root, drivers, STRV("u0*.inf_*", "amdwddmg*")))
+    if (root_first(root, WSL_DRIVERS, STRV("u0*.inf_*", "amdwddmg*")))
         PUSH(vendors, "amd");
     return vendors;
 }

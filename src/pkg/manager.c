@@ -77,6 +77,8 @@ static const struct manager managers[] = {
         .owner = "dpkg-query --search",
         .automatic = "apt-mark showauto",
         .keep = {"apt-mark manual"},
+        .release = {"apt-mark auto"},
+        .reinstall = "apt-get install --reinstall",
         .repairs =
             {
                 {"*dpkg was interrupted*", "An earlier package install was cut off. Repair it "
@@ -97,6 +99,8 @@ static const struct manager managers[] = {
         .locked = "*Failed to obtain * lock*",
         .owner = "rpm --query --queryformat=%{NAME}\\n --file",
         .keep = {"dnf -y mark user", "dnf -y mark install"}, /* dnf 5, dnf 4 */
+        .release = {"dnf -y mark dependency", "dnf -y mark remove"},
+        .reinstall = "dnf reinstall",
     },
     {
         .name = "pacman",
@@ -109,6 +113,8 @@ static const struct manager managers[] = {
         .locked = "*unable to lock database*",
         .owner = "pacman --query --quiet --owns",
         .keep = {"pacman --database --asexplicit"},
+        .release = {"pacman --database --asdeps"},
+        .reinstall = "pacman --sync",
         .repairs =
             {
                 {"*failed retrieving file*", "The package lists are stale: sudo pacman -Syu"},

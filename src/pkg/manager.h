@@ -27,11 +27,13 @@ struct manager {
     const char *sizes; /* prints what is to be downloaded, where `simulate` does not */
     const char *install;
     void (*read_simulation)(strv lines, struct simulation *simulation);
-    const char *unknown;   /* a regular expression whose first group is a name that it lacks */
-    const char *locked;    /* a glob for the line that says that another program holds its lock */
-    const char *owner;     /* prints the package of each file, first on its line */
-    const char *automatic; /* prints those of the packages that it may remove by itself */
-    const char *keep[2];   /* marks packages as wanted; tried in turn */
+    const char *unknown;    /* a regular expression whose first group is a name that it lacks */
+    const char *locked;     /* a glob for the line that says that another program holds its lock */
+    const char *owner;      /* prints the package of each file, first on its line */
+    const char *automatic;  /* prints those of the packages that it may remove by itself */
+    const char *keep[2];    /* marks packages as wanted; tried in turn */
+    const char *release[2]; /* takes that mark back */
+    const char *reinstall;  /* for a user to run */
     struct repair repairs[4];
 };
 

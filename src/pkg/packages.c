@@ -136,28 +136,50 @@ bool packages_install(const struct package_request *request, const struct journa
     return journal_judge(&result, manager->name, repair_for(manager, &result, retry), err);
 }
 
-bool packages_keep(const char *manager_name, strv files, const struct journal *journal, strv *kept,
-                   struct error *err)
+strv packages_owning(const struct manager *manager, strv files, const struct journal *journal)
 {
-    const struct manager *manager = manager_find(manager_name);
-    if (!manager->owner || !files.count)
-        return true;
-    /* This fails when one file has no owner, and still prints the others'. */
-    const strv lines = run(manager, manager->owner, files, journal).out;
     strv owners = {0};
+    if (!manager->owner || !files.count)
+        return owners;
+    /* A package may list the file under /lib or /usr/lib, as a link or as its target. */
+    strv names = {0};
+    FOR_EACH (file, files)
+        names =
+            strv_union(names, STRV(*file, fs_realpath(*file) ?: *file,
+                                   str_starts(*file, "/lib") ? path_join("/usr", *file) : *file));
+    /* This fails when one file has no owner, and still prints the others'. */
+    const strv lines = run(manager, manager->owner, names, journal).out;
     FOR_EACH (line, lines) {
         const strv found = str_match(*line, "^([^ :]+)(:|$)");
         if (found.count)
             strv_add_new(&owners, found.items[1]);
     }
-    if (owners.count && manager->automatic)
-        owners = run(manager, manager->automatic, owners, journal).out;
-    if (!owners.count)
-        return true;
-    struct proc_result result = {0};
-    for (size_t i = 0; i < COUNT(manager->keep) && manager->keep[i] && !result.ok; i++)
-        result = run(manager, manager->keep[i], owners, journal);
-    if (result.ok)
-        *kept = owners;
+    return owners;
+}
+
+strv packages_automatic(const struct manager *manager, strv names, const struct journal *journal)
+{
+    return names.count && manager->automatic ? run(manager, manager->automatic, names, journal).out
+                                             : names;
+}
+
+bool packages_mark(const struct manager *manager, strv names, bool keep,
+                   const struct journal *journal, struct error *err)
+{
+    const char *const *commands = keep ? manager->keep : manager->release;
+    struct proc_result result = {.outcome = "has no such mark"};
+    for (size_t i = 0; i < COUNT(manager->keep) && commands[i] && !result.ok; i++)
+        result = run(manager, commands[i], names, journal);
     return journal_judge(&result, manager->name, repair_for(manager, &result, NULL), err);
+}
+
+const struct manager *packages_manager_here(void)
+{
+    const strv names = manager_names();
+    FOR_EACH (name, names) {
+        const struct manager *manager = manager_find(*name);
+        if (env_which(env_clean(), manager_command(manager->install, (strv){0}).items[0]))
+            return manager;
+    }
+    return NULL;
 }

@@ -23,6 +23,13 @@ bool packages_harmless(const struct package_request *request, const struct simul
 /* As root: refreshes the lists, simulates and installs, waiting for the manager's lock. */
 bool packages_install(const struct package_request *request, const struct journal *journal,
                       strv *added, struct error *err);
-/* As root: marks the packages that own `files`, so that autoremove leaves them. */
-bool packages_keep(const char *manager_name, strv files, const struct journal *journal, strv *kept,
-                   struct error *err);
+/* As root: marks packages so that autoremove leaves them, or takes that back. */
+bool packages_mark(const struct manager *manager, strv names, bool keep,
+                   const struct journal *journal, struct error *err);
+
+/* The installed packages that list these files, whether or not the files are still there. */
+strv packages_owning(const struct manager *manager, strv files, const struct journal *journal);
+/* Those that autoremove may take; all of them where the manager does not tell. */
+strv packages_automatic(const struct manager *manager, strv names, const struct journal *journal);
+/* The first whose program is on PATH, or NULL. */
+const struct manager *packages_manager_here(void);

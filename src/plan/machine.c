@@ -77,6 +77,8 @@ bool check_disks(const struct solver *solver, const struct solution *solution,
     long downloads = 0;
     FOR_EACH (step, plan->steps)
         downloads += step->download_bytes;
+    /* A build that goes on has taken much of its space already. */
+    const bool begun = strv_has(solver->request->configured, plan->build.key);
     FOR_EACH (disk, solver->facts->disks) {
         long total = 0;
         strv shares = {0};
@@ -84,7 +86,7 @@ bool check_disks(const struct solver *solver, const struct solution *solution,
             const long bytes = str_eq(other->role, "cache")
                                    ? downloads
                                    : megabytes_for(other->role, solution, solver) * 1000000;
-            if (other->device == disk->device && bytes) {
+            if (other->device == disk->device && bytes && !(begun && str_eq(other->role, "work"))) {
                 total += bytes;
                 PUSH(shares, str_fmt("%s needs %s", other->path, str_size(bytes)));
             }

@@ -1,6 +1,5 @@
 #include "base/fs.h"
 #include "plan/solver.h"
-#include "store/store.h"
 
 static const struct profile *default_profile(const struct catalog *catalog, var_list vars)
 {
@@ -83,6 +82,7 @@ static void add_packages_step(const struct solver *solver, strv names, struct pl
         .kind = STEP_PACKAGES,
         .summary = str_fmt("Install with %s: %s", manager->name, strv_join(names, " ")),
         .root = true,
+        .locks = true,
     };
     if (manager->refresh)
         PUSH(step.commands, manager_command(manager->refresh, (strv){0}));
@@ -97,6 +97,9 @@ static void add_fetch_step(const struct plan_request *request, const struct sour
     if (strv_has(request->cached, source->sha256)) {
         step.summary = str_fmt("Take %s from the cache", source->file);
         step.details = STRV(str_fmt("in %s", request->places.cache));
+    } else if (str_eq(request->spare.sha256, source->sha256)) {
+        step.summary = str_fmt("Take %s from the active generation", source->file);
+        step.from = request->spare.path;
     } else {
         step.summary = str_fmt("Download %s (%s)", source->file,
                                source->bytes ? str_size(source->bytes) : "size unknown");
@@ -105,30 +108,6 @@ static void add_fetch_step(const struct plan_request *request, const struct sour
                                                    ?: "Debian's source package, through apt"));
     }
     PUSH(plan->steps, step);
-}
-
-static void add_store_steps(const struct plan_request *request, struct plan *plan)
-{
-    const bool root = request->store_needs_root;
-    PUSH(plan->steps,
-         {.kind = STEP_PUBLISH,
-          .root = root,
-          .summary = str_fmt("Publish a new generation in %s", request->places.prefix)});
-    if (request->verify)
-        PUSH(plan->steps, {.kind = STEP_COEXIST,
-                           .summary = "Load it together with the ICDs that are registered"});
-    /* Not worth asking for root by itself. */
-    const struct manager *manager = manager_find(plan->packages.manager);
-    if (manager && manager->owner && plan->build.keep.count &&
-        (root || request->has_root || plan->packages.names.count))
-        PUSH(plan->steps,
-             {.kind = STEP_KEEP,
-              .root = true,
-              .summary = "Mark its libraries' packages, so that autoremove keeps them"});
-    PUSH(plan->steps,
-         {.kind = STEP_REGISTER,
-          .root = root,
-          .summary = str_fmt("Register %s", path_join(request->places.vendors, ICD_NAME))});
 }
 
 static void add_build_steps(const struct plan_request *request, struct plan *plan)
@@ -159,6 +138,32 @@ static void add_build_steps(const struct plan_request *request, struct plan *pla
     add_store_steps(request, plan);
 }
 
+static bool plan_new_generation(const struct solver *solver, const struct solution *solution,
+                                struct plan *plan, struct error *err)
+{
+    const struct plan_request *request = solver->request;
+    const struct installed *installed = &request->installed;
+    if (!describe_build(solver, solution, &plan->build, err))
+        return false;
+    if (installed->generation)
+        plan->why_new =
+            str_fmt("generation %ld is replaced: %s", installed->generation->number,
+                    installed->fault
+                        ?: request->rebuild
+                           ? "--rebuild asks for that"
+                           : "the choices, the recipe or the machine call for another build");
+    plan->afresh =
+        request->rebuild || (installed->lost_libraries &&
+                             str_eq(installed->generation->receipt.build.key, plan->build.key));
+    plan->choices = solution->choices;
+    plan->licence = solution->cuda.recipe ? solution->cuda.recipe->licence : NULL;
+    plan->work = path_join(request->places.works, plan->build.key);
+    plan->jobs = request->jobs ?: plan_jobs(solver->facts, plan->build.job_memory_mb);
+    plan->known_failures = plan_known_failures(&plan->build, solver->facts);
+    add_build_steps(request, plan);
+    return check_disks(solver, solution, plan, err);
+}
+
 bool plan_make(const struct facts *facts, const struct plan_request *request, struct plan *plan,
                struct error *err)
 {
@@ -166,30 +171,23 @@ bool plan_make(const struct facts *facts, const struct plan_request *request, st
     const struct profile *profile = NULL;
     if (!start_solver(&solver, &profile, err) || !check_machine(&solver, profile, err))
         return false;
-    *plan = (struct plan){
-        .profile = profile->name,
-        .profile_why = str_fmt("%s%s", profile->summary ?: "a profile of your own",
-                               request->profile ? "" : "; the default for this machine"),
-    };
     struct solution solution = {.vars = solver.vars};
-    if (!str_eq(solver.settings.pocl, "none") && !solve(&solver, &solution, err))
+    const bool builds = !str_eq(solver.settings.pocl, "none");
+    const bool stays = builds && installed_fits(&solver, &solution);
+    if ((builds && !stays && !solve(&solver, &solution, err)) ||
+        !remedy_needs(&solver, profile->needs, solution.vars, &solution.packages, err))
         return false;
-    if (!remedy_needs(&solver, profile->needs, solution.vars, &solution.packages, err))
-        return false;
+    *plan = stays ? plan_for_generation(request->installed.generation, facts, request)
+                  : (struct plan){0};
+    plan->profile = profile->name;
+    plan->profile_why = str_fmt("%s%s", profile->summary ?: "a profile of your own",
+                                request->profile ? "" : "; the default for this machine");
     plan->warnings = solution.warnings;
     add_warnings(profile->warnings, solution.vars, plan);
     add_packages_step(&solver, solution.packages, plan);
-    if (!solution.recipe)
-        return true;
-
-    if (!describe_build(&solver, &solution, &plan->build, err))
-        return false;
-    add_warnings(solution.recipe->warnings, solution.vars, plan);
-    plan->choices = solution.choices;
-    plan->licence = solution.cuda.recipe ? solution.cuda.recipe->licence : NULL;
-    plan->work = path_join(request->places.works, plan->build.key);
-    plan->jobs = request->jobs ?: plan_jobs(facts, plan->build.job_memory_mb);
-    plan->known_failures = plan_known_failures(&plan->build, facts);
-    add_build_steps(request, plan);
-    return check_disks(&solver, &solution, plan, err);
+    if (builds)
+        add_warnings(solution.recipe->warnings, solution.vars, plan);
+    if (stays)
+        add_upkeep_steps(request, plan);
+    return !builds || stays || plan_new_generation(&solver, &solution, plan, err);
 }

@@ -4,13 +4,26 @@
 #include "pkg/packages.h"
 #include "plan/step.h"
 #include "recipe/catalog.h"
-#include "store/receipt.h"
+#include "store/store.h"
 
 #define MIRROR_DISTRO "distro"
 
 struct places {
     const char *prefix, *vendors, *cache;
     const char *works; /* holds a work folder for each build */
+    const char *logs;
+    const char *proofs; /* the file of the last good verifications */
+};
+
+/* How the active generation stands. */
+struct installed {
+    const struct generation *generation; /* NULL: there is none */
+    const char *fault;                   /* why it cannot stay, or NULL */
+    bool lost_libraries;                 /* so that its work folder is of no use either */
+    bool registered;
+    bool proven;     /* its last verification passed */
+    bool changed;    /* the machine has, since then */
+    bool neighbours; /* other ICDs are registered */
 };
 
 struct plan_request {
@@ -18,13 +31,17 @@ struct plan_request {
     const struct profile *profile; /* NULL: the one that fits */
     struct settings settings;
     struct places places;
-    bool verify, offline;
+    struct store store;
+    struct installed installed;
+    bool verify, offline, rebuild;
     const char *mirror;
     long jobs; /* 0: by cores and memory */
     bool store_needs_root;
     bool has_root;
-    strv cached;      /* the checksums of the downloads that are in the cache */
-    strv unavailable; /* packages that the package manager has said it lacks */
+    strv cached;              /* the checksums of the downloads that are in the cache */
+    struct stored_file spare; /* a download that the active generation has a good copy of */
+    strv configured;          /* the keys of the work folders that are ready to build in */
+    strv unavailable;         /* packages that the package manager has said it lacks */
 };
 
 struct plan {
@@ -33,7 +50,10 @@ struct plan {
     strv warnings;
     const char *licence; /* the address of one that the user must accept first */
     struct package_request packages;
-    struct build build; /* has no key for a profile that only installs packages */
+    struct build build;                  /* has no key for a profile that only installs packages */
+    const struct generation *generation; /* that the steps work on; NULL if they make one */
+    const char *why_new; /* why the active generation does not do; NULL if there is none */
+    bool afresh;         /* nothing in the work folder is reused */
     const char *work;
     long jobs;
     strv known_failures;
@@ -43,6 +63,13 @@ struct plan {
 /* Fails with ERROR_UNFIT, and the chain of reasons, where nothing fits. */
 bool plan_make(const struct facts *facts, const struct plan_request *request, struct plan *plan,
                struct error *err);
+
+/* Plans for a generation that is there, without steps. */
+struct plan plan_for_generation(const struct generation *generation, const struct facts *facts,
+                                const struct plan_request *request);
+struct plan plan_rollback(const struct plan_request *request, const struct generation *target);
+/* `manager` is the machine's, and may be NULL. */
+struct plan plan_uninstall(const struct plan_request *request, const struct manager *manager);
 
 /* The address that a download comes from; NULL for one through apt. */
 const char *plan_source_url(const struct source *source, const char *mirror);

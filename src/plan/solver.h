@@ -56,3 +56,11 @@ bool describe_build(const struct solver *solver, const struct solution *solution
                     struct build *build, struct error *err);
 bool check_disks(const struct solver *solver, const struct solution *solution,
                  const struct plan *plan, struct error *err);
+
+/* Whether the active generation is what the request asks for. It then needs none of the tools that
+ * it was built with. */
+bool installed_fits(const struct solver *solver, struct solution *solution);
+/* What a generation that stays needs: perhaps its checks, its entry, or nothing. */
+void add_upkeep_steps(const struct plan_request *request, struct plan *plan);
+/* From the stage to the active generation. */
+void add_store_steps(const struct plan_request *request, struct plan *plan);

@@ -12,7 +12,7 @@ const char *plan_source_url(const struct source *source, const char *mirror)
 bool source_reachable(const struct solver *solver, const struct source *source, struct error *err)
 {
     const struct plan_request *request = solver->request;
-    if (strv_has(request->cached, source->sha256))
+    if (strv_has(request->cached, source->sha256) || str_eq(request->spare.sha256, source->sha256))
         return true;
     const char *hint = str_fmt("Download %s and save it as %s.", source->url,
                                path_join(request->places.cache, source->file));

@@ -5,11 +5,16 @@
 const char *step_kind_name(enum step_kind kind)
 {
     static const char *const names[] = {
-        [STEP_PACKAGES] = "packages", [STEP_FETCH] = "fetch",         [STEP_UNPACK] = "unpack",
-        [STEP_PATCH] = "patch",       [STEP_CONFIGURE] = "configure", [STEP_BUILD] = "build",
-        [STEP_STAGE] = "stage",       [STEP_VERIFY] = "verify",       [STEP_SUITE] = "suite",
-        [STEP_PUBLISH] = "publish",   [STEP_COEXIST] = "coexist",     [STEP_KEEP] = "keep",
-        [STEP_REGISTER] = "register",
+        [STEP_PACKAGES] = "packages",   [STEP_FETCH] = "fetch",
+        [STEP_UNPACK] = "unpack",       [STEP_PATCH] = "patch",
+        [STEP_CONFIGURE] = "configure", [STEP_BUILD] = "build",
+        [STEP_STAGE] = "stage",         [STEP_VERIFY] = "verify",
+        [STEP_SUITE] = "suite",         [STEP_PUBLISH] = "publish",
+        [STEP_COEXIST] = "coexist",     [STEP_KEEP] = "keep",
+        [STEP_REGISTER] = "register",   [STEP_TESTS] = "tests",
+        [STEP_ROLLBACK] = "rollback",   [STEP_PRUNE] = "prune",
+        [STEP_CLEAN] = "clean",         [STEP_UNREGISTER] = "unregister",
+        [STEP_RELEASE] = "release",     [STEP_REMOVE] = "remove",
     };
     return names[kind];
 }
@@ -89,4 +94,21 @@ void steps_verify(step_list *steps)
 void steps_suite(step_list *steps)
 {
     PUSH(*steps, {.kind = STEP_SUITE, .summary = "Run PoCL's test suite on each device"});
+}
+
+void steps_coexist(step_list *steps)
+{
+    PUSH(*steps,
+         {.kind = STEP_COEXIST, .summary = "Load it together with the ICDs that are registered"});
+}
+
+void steps_recheck(bool coexist, bool suite, step_list *steps)
+{
+    steps_verify(steps);
+    if (coexist)
+        steps_coexist(steps);
+    if (!suite)
+        return;
+    PUSH(*steps, {.kind = STEP_TESTS, .summary = "Find PoCL's tests, or build them again"});
+    steps_suite(steps);
 }

@@ -17,19 +17,28 @@ enum step_kind {
     STEP_COEXIST,
     STEP_KEEP,
     STEP_REGISTER,
+    STEP_TESTS,
+    STEP_ROLLBACK,
+    STEP_PRUNE,
+    STEP_CLEAN,
+    STEP_UNREGISTER,
+    STEP_RELEASE,
+    STEP_REMOVE,
 };
 
 struct step {
     enum step_kind kind;
     const char *summary;
     bool root;
+    bool locks;    /* it needs the store's lock */
     bool prepares; /* not needed when the work folder is configured already */
     strv details;  /* for the reader: addresses and paths */
     VEC(strv) commands;
     long download_bytes;
     struct source source;  /* fetch */
-    const char *from, *to; /* unpack */
+    const char *from, *to; /* unpack; for a fetch, `from` may be a copy on the disk */
     strv targets;          /* build */
+    strv packages;         /* release */
 };
 typedef VEC(struct step) step_list;
 
@@ -51,3 +60,6 @@ strv step_build_command(const char *work, long jobs, strv targets);
 void steps_stage(const struct build *build, const char *work, step_list *steps);
 void steps_verify(step_list *steps);
 void steps_suite(step_list *steps);
+void steps_coexist(step_list *steps);
+/* The checks of a generation that is in the store already. */
+void steps_recheck(bool coexist, bool suite, step_list *steps);

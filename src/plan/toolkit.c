@@ -15,9 +15,7 @@ static const char *objection(const struct solver *solver, const struct pocl_reci
         return str_fmt("lacks %s", strv_join(toolkit->missing, ", "));
     if (!version_in_range(toolkit->version, recipe->cuda_range))
         return str_fmt("is not %s, as PoCL %s needs", recipe->cuda_range, recipe->version);
-    /* A newer major's headers name functions that the driver does not have. */
-    if (driver->cuda_version &&
-        version_test(toolkit->version, ">", version_major(driver->cuda_version)))
+    if (toolkit_too_new(toolkit->version, driver))
         return str_fmt("is too new for the driver, which goes up to CUDA %s", driver->cuda_version);
     if (!toolkit->stub && !driver->library)
         return "has no libcuda.so to link against, and there is no driver";

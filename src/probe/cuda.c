@@ -8,6 +8,7 @@
 enum {
     ATTRIBUTE_CAPABILITY_MAJOR = 75,
     ATTRIBUTE_CAPABILITY_MINOR = 76,
+    NVML_WITHOUT_GPUS = 1 | 2, /* NO_GPUS and NO_ATTACH: it need not wake them */
 };
 
 struct driver_api {
@@ -28,6 +29,13 @@ const struct record gpu_record =
 static const struct record answer_record =
     RECORD(struct cuda_answer, FIELD(struct cuda_answer, cuda_version),
            FIELD(struct cuda_answer, problem), OBJECTS(struct cuda_answer, gpus, gpu_record));
+
+struct nvml_answer {
+    const char *version;
+};
+
+static const struct record version_record =
+    RECORD(struct nvml_answer, FIELD(struct nvml_answer, version));
 
 static const char *failure(const struct driver_api *api, const char *call, int status)
 {
@@ -90,15 +98,36 @@ bool cuda_probe(strv args, json_t **answer, struct error *err)
     return true;
 }
 
+bool nvml_probe(strv args, json_t **answer, struct error *err)
+{
+    void *library = args.count ? dlopen(args.items[0], RTLD_NOW) : NULL;
+    int (*init)(unsigned flags) = library ? dlsym(library, "nvmlInitWithFlags") : NULL;
+    int (*get)(char *, unsigned) = library ? dlsym(library, "nvmlSystemGetDriverVersion") : NULL;
+    char version[96] = "";
+    if (!init || !get || init(NVML_WITHOUT_GPUS) != 0 || get(version, sizeof(version) - 1) != 0)
+        return FAIL(err, ERROR_FAILED, NULL, "NVML does not tell the driver's version");
+    *answer = record_encode(&version_record, &(struct nvml_answer){version});
+    return true;
+}
+
+const char *nvml_ask(const char *library)
+{
+    const struct probe_call call = {.args = STRV("nvml", library), .timeout_s = 10};
+    struct nvml_answer answer = {0};
+    probe_ask(&call, &version_record, &answer, &(struct error){0});
+    return answer.version;
+}
+
 struct cuda_answer cuda_ask(const char *library)
 {
+    struct cuda_answer answer = {0};
     const struct probe_call call = {
         .args = STRV("cuda", library),
         /* Otherwise the driver makes ~/.nv, and a dry run writes nothing. */
         .env = env_with(env_clean(), STRV("CUDA_CACHE_DISABLE=1")),
         .timeout_s = 20,
+        .noise = &answer.noise,
     };
-    struct cuda_answer answer = {0};
     struct error err = {0};
     if (!probe_ask(&call, &answer_record, &answer, &err))
         answer.problem = err.message;

@@ -14,11 +14,15 @@ extern const struct record gpu_record;
 struct cuda_answer {
     const char *cuda_version;
     const char *problem; /* why no GPU can be used, or NULL */
+    const char *noise;
     gpu_list gpus;
 };
 
 /* Loads `library` in a child. A crash or a hang becomes the answer's problem. */
 struct cuda_answer cuda_ask(const char *library);
+/* The driver's own version ("572.16") from its libnvidia-ml, or NULL. That library can crash where
+ * CUDA works, so it gets a child of its own. */
+const char *nvml_ask(const char *library);
 
-/* The child's side. Argument: the library. */
-probe_fn cuda_probe;
+/* The children's side. Argument: the library. */
+probe_fn cuda_probe, nvml_probe;

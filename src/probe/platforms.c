@@ -40,15 +40,11 @@ bool platforms_probe(strv args, json_t **answer, struct error *err)
     return true;
 }
 
-bool platforms_ask(strv env, bool try_kernel, const struct journal *journal,
-                   platform_list *platforms, struct error *err)
+bool platforms_ask(struct probe_call call, bool try_kernel, platform_list *platforms,
+                   struct error *err)
 {
-    const struct probe_call call = {
-        .args = STRV("platforms", try_kernel ? "try" : "list"),
-        .env = env,
-        .timeout_s = try_kernel ? 120 : 60,
-        .journal = journal,
-    };
+    call.args = STRV("platforms", try_kernel ? "try" : "list");
+    call.timeout_s = try_kernel ? 120 : 60;
     struct answer answer = {0};
     const bool ok = probe_ask(&call, &answer_record, &answer, err);
     *platforms = answer.platforms;

@@ -20,15 +20,15 @@ bool probe_ask(const struct probe_call *call, const struct record *record, void 
         call->journal ? journal_run(call->journal, proc) : proc_run(&proc);
     const json_t *reply = json_loads(strv_join(result.out, ""), 0, NULL);
     const char *problem = json_text_at(reply, "error");
+    FOR_EACH (line, result.errors)
+        /* The dynamic linker says this of a healthy WSL. */
+        if (call->noise && !*call->noise && !str_has(*line, "no version information available"))
+            *call->noise = str_fmt("%.200s", *line);
     if (result.ok && reply && !problem)
         return record_decode(record, reply, answer, err);
     if (!interrupt_check(err))
         return false;
-    strv noise = {0};
-    FOR_EACH (line, result.lines)
-        if (!strv_has(result.out, *line))
-            PUSH(noise, *line);
-    err->details = lines_that_matter(noise);
+    err->details = lines_that_matter(result.errors);
     if (problem)
         return FAIL(err, ERROR_FAILED, NULL, "%s", problem);
     return FAIL(err, ERROR_FAILED, NULL, "it %s", result.outcome);

@@ -13,6 +13,7 @@ struct probe_call {
     strv env;
     int timeout_s;
     const struct journal *journal; /* may be NULL */
+    const char **noise;            /* gets the first line that foreign code printed; may be NULL */
 };
 bool probe_ask(const struct probe_call *call, const struct record *record, void *answer,
                struct error *err);

@@ -46,8 +46,7 @@ strv suite_targets(suite_list suites)
 {
     strv targets = {0};
     FOR_EACH (suite, suites)
-        FOR_EACH (target, suite->targets)
-            strv_add_new(&targets, *target);
+        targets = strv_union(targets, suite->targets);
     return targets;
 }
 

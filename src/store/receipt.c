@@ -23,16 +23,45 @@ const struct record check_record =
 static const struct record file_record = RECORD(TYPE, F(path), F(sha256), F(link));
 #undef TYPE
 
+#define TYPE struct dependency
+const struct record dependency_record = RECORD(TYPE, F(fact), F(value));
+#undef TYPE
+
 #define TYPE struct receipt
-const struct record receipt_record =
-    RECORD(TYPE, F(format), F(generation), F(clsetup), F(created), F(profile),
-           OBJECT(TYPE, choices, choices_record), F(verified), OBJECTS(TYPE, checks, check_record),
-           F(accepted_failures), F(libraries), OBJECT(TYPE, facts, facts_record),
-           OBJECT(TYPE, build, build_record), OBJECTS(TYPE, files, file_record));
+const struct record receipt_record = RECORD(
+    TYPE, F(format), F(generation), F(previous), F(clsetup), F(created), F(profile), F(options),
+    OBJECT(TYPE, choices, choices_record), F(verified), OBJECT(TYPE, platform, platform_record),
+    OBJECTS(TYPE, checks, check_record), F(accepted_failures), F(libraries),
+    OBJECTS(TYPE, depends_on, dependency_record), OBJECT(TYPE, facts, facts_record),
+    OBJECT(TYPE, build, build_record), OBJECTS(TYPE, files, file_record));
+
+bool dependencies_complete(dependency_list dependencies)
+{
+    FOR_EACH (dependency, dependencies)
+        if (!dependency->fact || !dependency->value)
+            return false;
+    return true;
+}
+
+/* What its readers take for granted. */
+static bool is_complete(const struct receipt *receipt)
+{
+    const struct build *build = &receipt->build;
+    bool complete = build->key && str_match(build->key, "^[0-9a-f]+$").count && build->library &&
+                    build->prefix && build->source.file && build->source.sha256 &&
+                    build->devices.count && receipt->created && receipt->profile &&
+                    receipt->choices.pocl.version && receipt->choices.llvm.version &&
+                    !facts_gap(&receipt->facts);
+    FOR_EACH (file, receipt->files)
+        complete = complete && file->path && (file->sha256 || file->link);
+    FOR_EACH (archive, build->toolkit)
+        complete = complete && archive->file;
+    return complete && dependencies_complete(receipt->depends_on);
+}
 
 bool receipt_load(const char *generation_dir, struct receipt *receipt, struct error *err)
 {
-    const char *path = path_join(generation_dir, "receipt.json");
+    const char *path = path_join(generation_dir, RECEIPT_NAME);
     const char *hint = "Run 'clsetup install' to make a new generation.";
     json_t *json = NULL;
     if (!record_load(path, &json, err))
@@ -43,8 +72,6 @@ bool receipt_load(const char *generation_dir, struct receipt *receipt, struct er
                     "%s has format %lld, and this clsetup reads %d", path, format, RECEIPT_FORMAT);
     if (!record_decode(&receipt_record, json, receipt, err))
         return FAIL(err, ERROR_FAILED, hint, "%s is damaged: %s", path, err->message);
-    const struct build *build = &receipt->build;
-    return (format > 0 && build->key && build->library && build->source.file &&
-            build->devices.count) ||
+    return (format > 0 && is_complete(receipt)) ||
            FAIL(err, ERROR_FAILED, hint, "%s is damaged: it does not describe a build", path);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "detect/facts.h"
+#include "probe/opencl.h"
 #include "store/build.h"
 
 enum {
@@ -36,21 +37,36 @@ struct stored_file {
 };
 typedef VEC(struct stored_file) stored_files;
 
+/* One thing outside a generation that it depends on, as it was at some time. */
+struct dependency {
+    const char *fact, *value;
+};
+typedef VEC(struct dependency) dependency_list;
+extern const struct record dependency_record;
+/* Whether each that was read from a file has both members. */
+bool dependencies_complete(dependency_list dependencies);
+
 struct receipt {
     long format;
     long generation;
+    long previous; /* the one that was active before it, or 0 */
     const char *clsetup;
     const char *created;
     const char *profile;
+    strv options; /* those of `install` that would make it again */
     struct choices choices;
     bool verified;
+    struct platform platform;
     check_list checks;
     strv accepted_failures;
     strv libraries; /* that it loads from outside the generation */
+    dependency_list depends_on;
     struct facts facts;
     struct build build;
     stored_files files;
 };
 extern const struct record receipt_record;
 
+#define RECEIPT_NAME "receipt.json"
+/* Fails with ERROR_INPUT for a newer format, and with ERROR_FAILED for a damaged file. */
 bool receipt_load(const char *generation_dir, struct receipt *receipt, struct error *err);

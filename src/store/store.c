@@ -1,87 +1,133 @@
+/* Reading a store. A failing disk must never look like an empty one. */
 #include "store/store.h"
 
 #include "base/fs.h"
-#include "base/sha256.h"
-#include "store/changes.h"
-#include "store/tree.h"
 
-#include <string.h>
+#include <fcntl.h>
 #include <sys/param.h>
-#include <sys/stat.h>
 
 const char *store_generation_dir(const char *prefix, long generation)
 {
     return path_join(prefix, str_fmt("gen/%ld", generation));
 }
 
-long store_current(const char *prefix)
+/* 0 unless `text` is `lead` and a generation's number. */
+static long number_after(const char *lead, const char *text)
 {
-    const char *target = fs_readlink(path_join(prefix, "current"));
-    long generation = 0;
-    return str_starts(target, "gen/") && str_to_long(target + strlen("gen/"), &generation)
-               ? generation
-               : 0;
+    const strv found = str_match(text, str_fmt("^%s([1-9][0-9]{0,8})$", lead));
+    long number = 0;
+    return found.count && str_to_long(found.items[1], &number) ? number : 0;
 }
 
-bool store_check(const char *prefix, struct error *err)
+static bool read_current(struct store *store, struct error *err)
 {
-    const char *current = path_join(prefix, "current");
-    if ((fs_exists(current) || fs_readlink(current)) && !store_current(prefix))
-        return FAIL(err, ERROR_INPUT, "Give --prefix a folder of its own.",
-                    "%s is not clsetup's link to a generation", current);
-    struct changes changes;
-    return changes_load(prefix, &changes, err);
+    const char *path = path_join(store->prefix, "current");
+    const char *target = NULL;
+    if (!fs_link_target(path, &target, err))
+        return false;
+    store->current = store->highest = number_after("gen/", target);
+    return store->current || (!target && !fs_exists(path)) ||
+           FAIL(err, ERROR_INPUT, "Give --prefix a folder of its own.",
+                "%s is not clsetup's link to a generation", path);
 }
 
-bool store_open(const char *prefix, struct error *err)
+static bool read_marks(struct store *store, const char *dir, strv names, struct error *err)
 {
-    /* Every user's programs load what is stored here. */
-    umask(022);
-    return store_check(prefix, err) && fs_lock(prefix, err);
+    const strv own = STRV(".new", ".old", MARK_PENDING, MARK_ROLLBACK, "." MARK_PENDING ".new",
+                          "." MARK_ROLLBACK ".new");
+    FOR_EACH (name, own)
+        if (strv_has(names, *name))
+            PUSH(store->leftovers, path_join(dir, *name));
+    const char *pending = NULL;
+    const char *rollback = NULL;
+    if (!fs_link_target(path_join(dir, MARK_PENDING), &pending, err) ||
+        !fs_link_target(path_join(dir, MARK_ROLLBACK), &rollback, err))
+        return false;
+    if (number_after("", pending) != store->current)
+        store->pending = number_after("", pending);
+    store->rolled_back = rollback && number_after("", rollback) == store->current;
+    return true;
 }
 
-static long next_generation(const char *generations)
+static bool read_generation(struct store *store, long number, struct error *err)
 {
-    long last = 0;
-    const strv names = fs_list(generations, "*");
-    FOR_EACH (name, names) {
-        long number = 0;
-        if (str_to_long(*name, &number))
-            last = MAX(last, number);
-    }
-    return last + 1;
-}
-
-bool store_publish(const char *prefix, const char *stage, struct receipt *receipt,
-                   struct error *err)
-{
-    const char *generations = path_join(prefix, "gen");
-    const char *draft = path_join(generations, ".new");
-    receipt->generation = next_generation(generations);
-    const char *dir = store_generation_dir(prefix, receipt->generation);
-    const char *icd = str_fmt("%s\n", path_join(dir, receipt->build.library));
-    PUSH(receipt->files, {.path = "pocl.icd", .sha256 = sha256_text(icd)});
-    if (fs_fresh_dir(draft, err) && tree_copy(stage, draft, &receipt->files, err) &&
-        fs_write(path_join(draft, "pocl.icd"), icd, err) &&
-        record_save(path_join(draft, "receipt.json"), record_encode(&receipt_record, receipt),
-                    err) &&
-        fs_rename(draft, dir, err))
+    struct generation generation = {.number = number,
+                                    .dir = store_generation_dir(store->prefix, number)};
+    store->highest = MAX(store->highest, number);
+    /* In a prefix that is shared, a folder with a number for its name may be someone else's. */
+    if (number == store->pending ||
+        (number != store->current && fs_missing(path_join(generation.dir, RECEIPT_NAME)) &&
+         fs_missing(path_join(generation.dir, "pocl.icd"))))
         return true;
-    fs_remove(draft, &(struct error){0});
-    return false;
+    struct error problem = {0};
+    if (!receipt_load(generation.dir, &generation.receipt, &problem)) {
+        if (problem.kind == ERROR_INPUT) {
+            *err = problem;
+            return false;
+        }
+        generation.receipt = (struct receipt){0};
+        generation.unreadable = problem.message;
+    }
+    PUSH(store->generations, generation);
+    return true;
 }
 
-bool store_discard(const char *prefix, long generation, struct error *err)
+bool store_read(const char *prefix, struct store *store, struct error *err)
 {
-    if (generation == store_current(prefix))
-        return FAIL(err, ERROR_FAILED, NULL, "generation %ld is the active one", generation);
-    return fs_remove(store_generation_dir(prefix, generation), err);
+    *store = (struct store){.prefix = prefix};
+    const char *dir = path_join(prefix, "gen");
+    const char *link = NULL;
+    strv names = {0};
+    if (!read_current(store, err) || !changes_load(prefix, &store->changes, err) ||
+        !fs_link_target(dir, &link, err))
+        return false;
+    if (link)
+        return FAIL(err, ERROR_INPUT, "Give --prefix a folder of its own.",
+                    "%s is a link, and clsetup changes nothing outside its store", dir);
+    if (!fs_names(AT_FDCWD, dir, &names, err) || !read_marks(store, dir, names, err))
+        return false;
+    FOR_EACH (name, names)
+        if (number_after("", *name) && !read_generation(store, number_after("", *name), err))
+            return false;
+    store->exists = store->current || !fs_missing(path_join(prefix, CHANGES_NAME));
+    /* Its folder is gone: a fault to name, not an empty store. */
+    return !store->current || store_find(store, store->current) ||
+           read_generation(store, store->current, err);
 }
 
-bool store_activate(const char *prefix, const char *vendors, long generation, struct error *err)
+bool store_is_registered(const char *prefix, const char *vendors)
 {
-    /* On a first install the link leads nowhere until the rename, and loaders pass over it. */
-    return changes_link(prefix, path_join(vendors, ICD_NAME), path_join(prefix, "current/pocl.icd"),
-                        err) &&
-           fs_link(path_join(prefix, "current"), str_fmt("gen/%ld", generation), err);
+    return str_eq(fs_readlink(path_join(vendors, ICD_NAME)), entry_target(prefix));
+}
+
+const struct generation *store_find(const struct store *store, long number)
+{
+    FOR_EACH (generation, store->generations)
+        if (generation->number == number)
+            return generation;
+    return NULL;
+}
+
+const struct generation *store_previous(const struct store *store)
+{
+    const struct generation *current = store_find(store, store->current);
+    const struct generation *older = NULL;
+    FOR_EACH (generation, store->generations)
+        if (generation->number < store->current)
+            older = generation;
+    return current ? store_find(store, current->receipt.previous) ?: older : NULL;
+}
+
+generation_list store_surplus(const struct store *store)
+{
+    const struct generation *previous = store_previous(store);
+    size_t kept = (store->current != 0) + (previous != NULL);
+    generation_list surplus = {0};
+    for (size_t i = store->generations.count; i-- > 0;) {
+        const struct generation *generation = &store->generations.items[i];
+        if (generation->number != store->current && generation != previous &&
+            kept++ >= KEPT_GENERATIONS)
+            PUSH(surplus, *generation);
+    }
+    return surplus;
 }

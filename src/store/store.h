@@ -1,23 +1,65 @@
 /* The generations under a prefix. Renaming PREFIX/current is the only commit. */
 #pragma once
 
+#include "store/changes.h"
 #include "store/receipt.h"
 
 #define SYSTEM_PREFIX "/opt/clsetup"
-#define ICD_NAME "clsetup-pocl.icd"
+
+/* Links in PREFIX/gen that tell a later run what an earlier one was doing when it was cut off. */
+#define MARK_PENDING ".pending"   /* this generation is published, and has never been active */
+#define MARK_ROLLBACK ".rollback" /* a rollback is on its way to this generation */
+
+enum {
+    KEPT_GENERATIONS = 3,
+};
+
+struct generation {
+    long number;
+    const char *dir;
+    struct receipt receipt;
+    const char *unreadable; /* why the receipt is empty, or NULL */
+};
+typedef VEC(struct generation) generation_list;
+
+struct store {
+    const char *prefix;
+    bool exists;
+    long current;                /* 0 when none is active */
+    generation_list generations; /* oldest first, without a pending one */
+    struct changes changes;
+    long highest;     /* of all the numbers in use */
+    long pending;     /* 0 when there is none, or it is the active one */
+    strv leftovers;   /* the paths of marks and drafts */
+    bool rolled_back; /* a rollback was cut off after its commit */
+};
 
 const char *store_generation_dir(const char *prefix, long generation);
-/* 0 when none is active. */
-long store_current(const char *prefix);
-/* Fails if the prefix holds something that an install would overwrite. Changes nothing. */
-bool store_check(const char *prefix, struct error *err);
 
-/* Makes the store and takes its lock. The functions below need that. */
-bool store_open(const char *prefix, struct error *err);
-/* Copies `stage` to a new generation, and completes and writes its receipt. */
+/* Changes nothing. Fails on a newer format, and on a prefix where `current` is someone else's. */
+bool store_read(const char *prefix, struct store *store, struct error *err);
+bool store_is_registered(const char *prefix, const char *vendors);
+/* NULL if there is none. */
+const struct generation *store_find(const struct store *store, long number);
+/* The one that a rollback returns to, or NULL. */
+const struct generation *store_previous(const struct store *store);
+/* All but the active one, the one before it, and the newest of the rest. */
+generation_list store_surplus(const struct store *store);
+
+/* Makes the store and takes its lock, which the functions below need. Fails unless the active
+ * generation is still `current`. */
+bool store_open(const char *prefix, long current, struct error *err);
+/* Copies the install under `stage` to a pending generation, and completes its receipt. */
 bool store_publish(const char *prefix, const char *stage, struct receipt *receipt,
                    struct error *err);
-/* Removes a generation that is not the active one. */
-bool store_discard(const char *prefix, long generation, struct error *err);
 /* Links the .icd into `vendors`, and makes the generation the active one. */
 bool store_activate(const char *prefix, const char *vendors, long generation, struct error *err);
+/* The same, marked so that it is not done twice if it is cut off. */
+bool store_roll_back(const char *prefix, const char *vendors, long generation, struct error *err);
+
+/* Removes a pending generation, and the leftovers. */
+bool store_settle(const char *prefix, struct error *err);
+/* Settles, and removes the surplus generations. */
+bool store_prune(const char *prefix, struct error *err);
+/* Removes all that clsetup made in the prefix, and the folders that it made, if they are empty. */
+bool store_remove(const char *prefix, struct error *err);

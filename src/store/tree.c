@@ -10,6 +10,7 @@
 
 struct copy {
     const char *from, *to;
+    uid_t owner;
     stored_files *files;
     struct error *err;
 };
@@ -37,6 +38,9 @@ static bool copy_entry(const struct copy *copy, int dir, const char *relative)
     struct stat info;
     if (fd < 0 || fstat(fd, &info) != 0)
         return FAIL_ERRNO(copy->err, "read", path_join(copy->from, relative));
+    /* A hard link could lead root to a file that the user may not read. */
+    if (info.st_uid != copy->owner)
+        return refuse(copy, relative, "another user's file");
     if (S_ISDIR(info.st_mode))
         return fs_mkdirs(to, copy->err) && copy_folder(copy, fd, str_fmt("%s/", relative));
     if (!S_ISREG(info.st_mode))
@@ -51,17 +55,33 @@ static bool copy_entry(const struct copy *copy, int dir, const char *relative)
 /* `relative` is empty or ends in a slash. */
 static bool copy_folder(const struct copy *copy, int dir, const char *relative)
 {
-    /* Only the names come from this path; each is then opened from `dir`. */
-    const strv names = fs_list(path_join(copy->from, relative), "*");
-    FOR_EACH (name, names)
-        if (!copy_entry(copy, dir, str_fmt("%s%s", relative, *name)))
+    strv names = {0};
+    if (!fs_names(dir, ".", &names, copy->err))
+        return FAIL_ERRNO(copy->err, "list", path_join(copy->from, relative));
+    FOR_EACH (name, names) {
+        const char *path = str_fmt("%s%s", relative, *name);
+        /* The store writes these two itself. */
+        if (!strv_has(STRV("pocl.icd", RECEIPT_NAME), path) && !copy_entry(copy, dir, path))
             return false;
+    }
     return fs_sync(path_join(copy->to, relative), copy->err);
 }
 
-bool tree_copy(const char *from, const char *to, stored_files *files, struct error *err)
+bool tree_copy(const char *stage, const char *below, const char *to, stored_files *files,
+               struct error *err)
 {
-    AUTO_CLOSE const int dir = open(from, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    return dir >= 0 ? copy_folder(&(struct copy){from, to, files, err}, dir, "")
-                    : FAIL_ERRNO(err, "read", from);
+    const int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+    const char *from = path_join(stage, below);
+    AUTO_CLOSE int dir = open(stage, flags);
+    struct stat info;
+    if (dir < 0 || fstat(dir, &info) != 0)
+        return FAIL_ERRNO(err, "read", stage);
+    const strv parts = str_split(below, "/");
+    FOR_EACH (part, parts) {
+        AUTO_CLOSE const int above = dir;
+        dir = openat(above, *part, flags);
+        if (dir < 0)
+            return FAIL_ERRNO(err, "read", from);
+    }
+    return copy_folder(&(struct copy){from, to, info.st_uid, files, err}, dir, "");
 }

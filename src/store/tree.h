@@ -3,6 +3,8 @@
 
 #include "store/receipt.h"
 
-/* Follows no link, keeps no mode but "executable", and refuses special files and links that leave
- * their folder. `to` exists and is empty. Adds what it copied to `files`. */
-bool tree_copy(const char *from, const char *to, stored_files *files, struct error *err);
+/* Copies the folder `below` in `stage`. Follows no link, keeps no mode but "executable", and
+ * refuses special files, links that leave their folder, and what the stage's owner does not own.
+ * `to` exists and is empty. Adds what it copied to `files`. */
+bool tree_copy(const char *stage, const char *below, const char *to, stored_files *files,
+               struct error *err);

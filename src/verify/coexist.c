@@ -12,7 +12,8 @@ static bool count_working(const struct verification *verification, strv librarie
     strv env = {0};
     platform_list platforms = {0};
     if (!verification_env(verification, libraries, &env, err) ||
-        !platforms_ask(env, true, verification->journal, &platforms, err))
+        !platforms_ask((struct probe_call){.env = env, .journal = verification->journal}, true,
+                       &platforms, err))
         return false;
     *count = 0;
     FOR_EACH (platform, platforms)
@@ -39,31 +40,52 @@ static const char *clash(const struct verification *verification, strv libraries
     return NULL;
 }
 
+icd_list verify_neighbours(const char *vendors)
+{
+    icd_list neighbours = {0};
+    strv seen = {0};
+    const icd_list icds = detect_registered(vendors);
+    FOR_EACH (icd, icds) {
+        if (str_eq(path_base(icd->file), ICD_NAME) || !icd->path)
+            continue;
+        const char *identity = fs_realpath(icd->path) ?: icd->path;
+        if (!strv_has(seen, identity))
+            PUSH(neighbours, *icd);
+        PUSH(seen, identity);
+    }
+    return neighbours;
+}
+
 bool verify_coexist(struct verification *verification, const char *vendors, struct error *err)
 {
     strv libraries = STRV(verification->library);
     strv files = {0};
-    strv seen = {0};
+    VEC(size_t) totals = {0}; /* of the devices, up to each of the files */
     size_t expected = verification->platform.devices.count;
-    const icd_list icds = detect_registered(vendors);
+    const icd_list icds = verify_neighbours(vendors);
     FOR_EACH (icd, icds) {
-        const char *identity = fs_realpath(icd->library) ?: icd->library;
-        if (str_eq(path_base(icd->file), ICD_NAME) || !icd->found || strv_has(seen, identity))
-            continue;
-        PUSH(seen, identity);
         size_t count = 0;
         struct error alone = {0};
         if (count_working(verification, STRV(icd->library), &count, &alone)) {
+            expected += count;
             PUSH(libraries, icd->library);
             PUSH(files, icd->file);
-            expected += count;
-        } else if (!interrupt_pending()) {
-            journal_say(verification->journal, EVENT_WARNING,
-                        "%s is broken by itself, and can take OpenCL programs down: %s", icd->file,
+            PUSH(totals, expected);
+        } else if (!interrupt_check(err)) {
+            return false;
+        } else {
+            const char *detail =
+                str_fmt("%s is broken by itself, and can take OpenCL programs down: %s", icd->file,
                         alone.message);
+            verification_add(verification, (struct check){"neighbour", "warn", detail, NULL, 0});
         }
     }
     const char *problem = clash(verification, libraries, expected, err);
+    /* The rival is the first that does not work with those before it. */
+    for (size_t i = 0; problem && i < totals.count && !verification->rival; i++)
+        if (i + 1 == totals.count || clash(verification, strv_from(libraries.items, i + 2),
+                                           totals.items[i], &(struct error){0}))
+            verification->rival = files.items[i];
     if (!interrupt_check(err))
         return false;
     const char *company = files.count ? str_fmt("beside %s", strv_join(files, ", ")) : "alone";
@@ -74,5 +96,5 @@ bool verify_coexist(struct verification *verification, const char *vendors, stru
     return !problem ||
            FAIL(err, ERROR_FAILED,
                 "Remove the other ICD, or install with --user and use 'clsetup run -- PROGRAM'.",
-                "the new PoCL does not work %s: %s", company, problem);
+                "clsetup's PoCL does not work %s: %s", company, problem);
 }

@@ -2,6 +2,7 @@
 #include "base/fs.h"
 #include "base/interrupt.h"
 #include "probe/platforms.h"
+#include "verify/health.h"
 #include "verify/verify.h"
 
 enum {
@@ -49,24 +50,22 @@ const char *device_type_of(const char *kind)
     return str_eq(kind, "cuda") ? "gpu" : kind;
 }
 
-static strv unloadable_libraries(const char *library)
-{
-    strv missing = {0};
-    const strv lines = str_split(proc_output(STRV("ldd", library)), "\n");
-    FOR_EACH (line, lines)
-        if (str_has(*line, "not found"))
-            PUSH(missing, str_split(*line, " \t").items[0]);
-    return missing;
-}
-
 /* Why the wanted devices are not all there, or NULL. */
 static const char *find_devices(struct verification *verification, strv env, struct error *err)
 {
     platform_list platforms = {0};
-    if (!platforms_ask(env, false, verification->journal, &platforms, err))
+    const char *noise = NULL;
+    if (!platforms_ask(
+            (struct probe_call){.env = env, .journal = verification->journal, .noise = &noise},
+            false, &platforms, err))
         return str_fmt("listing the devices failed: %s", err->message);
+    if (noise)
+        verification_add(
+            verification,
+            (struct check){"noise", "warn", str_fmt("loading it prints: %s", noise), NULL, 0});
     if (!platforms.count) {
-        const strv missing = unloadable_libraries(verification->library);
+        const strv missing =
+            linkage_of(verification->library, path_dir(verification->library)).missing;
         return missing.count ? str_fmt("PoCL does not load without %s", strv_join(missing, ", "))
                              : str_fmt("the loader does not load %s", verification->library);
     }
@@ -81,11 +80,28 @@ static const char *find_devices(struct verification *verification, strv env, str
     return NULL;
 }
 
+static void compare_rate(struct verification *verification, const struct check *check)
+{
+    /* Two GPUs of one name are measured against the slower. */
+    double before = 0;
+    FOR_EACH (earlier, verification->rates)
+        if (str_eq(earlier->device, check->device) && earlier->gflops > 0 &&
+            (before == 0 || earlier->gflops < before))
+            before = earlier->gflops;
+    if (check->gflops <= 0 || check->gflops >= before / 2)
+        return;
+    verification->slow = true;
+    const char *detail = str_fmt(
+        "the SGEMM has fallen from %.*f to %.*f GFLOP/s. Is the machine busy, or on battery?",
+        before < 100, before, before < 100, check->gflops);
+    verification_add(verification, (struct check){"speed", "warn", detail, check->device, 0});
+}
+
 static bool run_check(struct verification *verification, const char *name, size_t number, strv env,
                       strv *noise)
 {
     const struct probe_call call = {STRV("compute", name, str_fmt("%zu", number)), env,
-                                    CHECK_TIMEOUT_S, verification->journal};
+                                    CHECK_TIMEOUT_S, verification->journal, NULL};
     struct check check = {0};
     struct error problem = {0};
     const bool passed = probe_ask(&call, &check_record, &check, &problem);
@@ -94,6 +110,7 @@ static bool run_check(struct verification *verification, const char *name, size_
     check.detail = passed ? check.detail : problem.message;
     check.device = verification->platform.devices.items[number].name;
     verification_add(verification, check);
+    compare_rate(verification, &check);
     *noise = strv_concat(*noise, problem.details);
     return passed;
 }

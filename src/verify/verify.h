@@ -9,9 +9,12 @@ struct verification {
     strv devices;        /* the kinds that must be there: cuda, cpu */
     const char *scratch; /* a folder of its own, emptied on use */
     const struct journal *journal;
+    check_list rates; /* earlier checks, whose SGEMM rates this one's are compared with */
     /* Results. */
     struct platform platform;
     check_list checks;
+    bool slow;
+    const char *rival; /* the .icd file of one that it does not work beside */
 };
 
 /* Lists the devices, then runs the maths kernel and the SGEMM on each. */
@@ -30,6 +33,9 @@ bool verify_suite(struct verification *verification, const struct suite_request 
 
 /* Loads the library with the ICDs of `vendors` that work alone, in two opposite orders. */
 bool verify_coexist(struct verification *verification, const char *vendors, struct error *err);
+
+/* The registered ICDs that are not ours and whose library is there, each library once. */
+icd_list verify_neighbours(const char *vendors);
 
 /* For the checks' own use. */
 

@@ -52,10 +52,12 @@ answers() {
     has "installed and verified"
 }
 
-@test "a second install is a new generation, and a failed one leaves the first" {
+@test "another build is a new generation, and a failed one leaves the first" {
     tiny
     installs 0
+    another_build
     TINY_FAULT=edge installs 1
+    has "OpenCL is as it was"
     [[ $(readlink "$store/current") == gen/1 ]]
     installs 0
     has "Configure PoCL (done before)"

@@ -60,6 +60,11 @@ recipe() {
     printf '%s\n' "$@" >>"$tmp/recipes/tiny.ini"
 }
 
+# Changes the recipe, so that the next install makes a new generation.
+another_build() {
+    recipe '[cmake]' "define = LINE=$(wc -l <"$tmp/recipes/tiny.ini")"
+}
+
 # installs STATUS [OPTION...]
 installs() {
     exits "$1" install --yes "${choose[@]}" "${where[@]}" "${@:2}"

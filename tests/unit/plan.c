@@ -7,7 +7,9 @@ static struct facts bare_machine(void)
     struct facts facts = {
         .distro = {.id = "ubuntu", .codename = "noble"},
         .wsl = {.version = 2, .dxg = true},
-        .driver = {"ok", "/usr/lib/wsl/lib/libcuda.so.1", "12.8", NULL},
+        .driver = {.status = "ok",
+                   .library = "/usr/lib/wsl/lib/libcuda.so.1",
+                   .cuda_version = "12.8"},
         .cpu = {.arch = "x86_64", .cores = 8},
     };
     PUSH(facts.gpus, {"GPU", "8.9", 0});
@@ -22,7 +24,7 @@ static struct plan plan_for(const struct facts *facts, struct plan_request reque
     assert_true(catalog_load(unit_dir(), (strv){0}, catalog, &err));
     request.catalog = catalog;
     request.verify = true;
-    request.places = (struct places){"/prefix", "/vendors", "/cache", "/work"};
+    request.places = (struct places){"/prefix", "/vendors", "/cache", "/work", "/logs", "/proofs"};
     assert_true(plan_make(facts, &request, &plan, &err));
     return plan;
 }

@@ -1,0 +1,63 @@
+#include "base/session.h"
+
+#include "base/fs.h"
+#include "base/interrupt.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Ninja and CTest have children in groups of their own, and need time to stop those. */
+void session_finish(pid_t session, double deadline)
+{
+    while (kill(-session, 0) == 0 && clock_seconds() < deadline)
+        poll(NULL, 0, 20);
+    kill(-session, SIGKILL);
+    const strv processes = fs_list("/proc", "[0-9]*");
+    FOR_EACH (name, processes) {
+        long pid = 0;
+        if (str_to_long(*name, &pid) && getsid((pid_t)pid) == session)
+            kill((pid_t)pid, SIGKILL);
+    }
+}
+
+static _Noreturn void guard_serve(int socket)
+{
+    setsid();
+    pid_t session = 0;
+    /* The socket ends when the other process does. */
+    while (TEMP_FAILURE_RETRY(read(socket, &session, sizeof(session))) > 0)
+        ;
+    if (session > 0 && kill(-session, SIGTERM) == 0)
+        session_finish(session, clock_seconds() + GRACE_S);
+    _exit(0);
+}
+
+struct guard guard_start(void)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return (struct guard){-1, -1};
+    const pid_t pid = fork();
+    close(ends[pid == 0 ? 0 : 1]);
+    if (pid == 0)
+        guard_serve(ends[1]);
+    return (struct guard){pid, ends[0]};
+}
+
+void guard_watch(const struct guard *guard, pid_t session)
+{
+    send(guard->socket, &session, sizeof(session), MSG_NOSIGNAL);
+}
+
+void guard_dismiss(const struct guard *guard)
+{
+    if (guard->pid > 0) {
+        kill(guard->pid, SIGKILL);
+        TEMP_FAILURE_RETRY(waitpid(guard->pid, NULL, 0));
+    }
+    fd_close(&guard->socket);
+}

@@ -1,0 +1,20 @@
+/* Leaving nothing of a child behind. Each child leads a session of its own. */
+#pragma once
+
+#include <sys/types.h>
+
+enum {
+    GRACE_S = 3, /* between SIGTERM and SIGKILL */
+};
+
+/* After a SIGTERM: lets the session's first group end until `deadline`, then kills what is left. */
+void session_finish(pid_t session, double deadline);
+
+/* A process that stops a session if this one is killed. Till then it holds this one's locks. */
+struct guard {
+    pid_t pid;
+    int socket;
+};
+struct guard guard_start(void);
+void guard_watch(const struct guard *guard, pid_t session);
+void guard_dismiss(const struct guard *guard);

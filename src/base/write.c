@@ -1,0 +1,153 @@
+/* Changing files, so that a crash leaves the old state or the new. */
+#include "base/fs.h"
+#include "base/interrupt.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    LOCK_WAIT_S = 5, /* a clsetup that was killed holds its locks until its children are gone */
+};
+
+static bool sync_with(int (*call)(int), const char *path, struct error *err)
+{
+    AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    /* EINVAL: this file system has nothing to sync for a folder. */
+    return (fd >= 0 && (call(fd) == 0 || errno == EINVAL)) || FAIL_ERRNO(err, "sync", path);
+}
+
+bool fs_sync(const char *path, struct error *err)
+{
+    return sync_with(fsync, path, err);
+}
+
+bool fs_sync_disk(const char *path, struct error *err)
+{
+    return sync_with(syncfs, path, err);
+}
+
+bool fs_rename(const char *from, const char *to, struct error *err)
+{
+    return fs_sync(path_dir(from), err) &&
+           (rename(from, to) == 0 || FAIL_ERRNO(err, "write", to)) && fs_sync(path_dir(to), err);
+}
+
+const char *path_draft(const char *path)
+{
+    return str_fmt("%s/.%s.new", path_dir(path), path_base(path));
+}
+
+/* Puts a draft that was written whole in its file's place, and drops any other. */
+static bool commit_draft(const char *path, bool written, struct error *err)
+{
+    if (written && fs_rename(path_draft(path), path, err))
+        return true;
+    unlink(path_draft(path));
+    return false;
+}
+
+bool fs_write(const char *path, const char *text, struct error *err)
+{
+    if (!fs_remove(path_draft(path), err))
+        return false;
+    AUTO_CLOSE const int fd = open(path_draft(path), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+    const bool written = fd >= 0 && dprintf(fd, "%s", text) >= 0 && fsync(fd) == 0;
+    return commit_draft(path, written || FAIL_ERRNO(err, "write", path), err);
+}
+
+bool fs_link(const char *path, const char *target, struct error *err)
+{
+    return fs_remove(path_draft(path), err) &&
+           commit_draft(
+               path, symlink(target, path_draft(path)) == 0 || FAIL_ERRNO(err, "link", path), err);
+}
+
+bool fs_copy_open(int from, const char *to, unsigned mode, struct error *err)
+{
+    AUTO_CLOSE const int fd = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    ssize_t sent = fd < 0 ? -1 : 1;
+    while (sent > 0)
+        sent = sendfile(fd, from, NULL, 1 << 30);
+    return (sent == 0 && fsync(fd) == 0) || FAIL_ERRNO(err, "write", to);
+}
+
+bool fs_copy(const char *from, const char *to, struct error *err)
+{
+    AUTO_CLOSE const int fd = open(from, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return FAIL_ERRNO(err, "read", from);
+    return fs_mkdirs(path_dir(to), err) && fs_remove(path_draft(to), err) &&
+           commit_draft(to, fs_copy_open(fd, path_draft(to), 0644, err), err);
+}
+
+bool fs_mkdirs(const char *dir, struct error *err)
+{
+    if (fs_is_dir(dir))
+        return true;
+    if (!str_eq(path_dir(dir), dir) && !fs_mkdirs(path_dir(dir), err))
+        return false;
+    if (mkdir(dir, 0755) == 0)
+        return fs_sync(path_dir(dir), err);
+    error_set_errno(err, "make the folder", dir);
+    return fs_is_dir(dir); /* another process was quicker */
+}
+
+static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
+{
+    return type == FTW_DP || type == FTW_DNR ? rmdir(path) : unlink(path);
+}
+
+bool fs_remove(const char *path, struct error *err)
+{
+    return nftw(path, remove_entry, 32, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
+           FAIL_ERRNO(err, "remove", path);
+}
+
+bool fs_remove_if_empty(const char *dir, struct error *err)
+{
+    return rmdir(dir) == 0 || errno == ENOENT || errno == ENOTEMPTY || errno == ENOTDIR ||
+           errno == EBUSY || FAIL_ERRNO(err, "remove", dir);
+}
+
+bool fs_fresh_dir(const char *dir, struct error *err)
+{
+    return fs_remove(dir, err) && fs_mkdirs(dir, err);
+}
+
+/* Fails with EWOULDBLOCK also where the last holder has removed the file. */
+static bool take_lock(const char *path)
+{
+    const int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+    struct stat info;
+    if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0 && fstat(fd, &info) == 0) {
+        if (info.st_nlink)
+            return true;
+        errno = EWOULDBLOCK;
+    }
+    fd_close(&fd);
+    return false;
+}
+
+bool fs_lock(const char *dir, struct error *err)
+{
+    const char *path = path_join(dir, LOCK_NAME);
+    const double deadline = clock_seconds() + LOCK_WAIT_S;
+    while (fs_mkdirs(dir, err)) {
+        if (take_lock(path))
+            return true;
+        if (errno != EWOULDBLOCK)
+            return FAIL_ERRNO(err, "lock", path);
+        if (clock_seconds() > deadline)
+            return FAIL(err, ERROR_FAILED, "Let it finish, then run the command again.",
+                        "another clsetup is working in %s", dir);
+        if (!interrupt_sleep(0.05, err))
+            break;
+    }
+    return false;
+}

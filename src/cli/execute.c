@@ -1,0 +1,59 @@
+#include "cli/execute.h"
+
+#include <unistd.h>
+
+bool execute_confirm(const struct options *options, const struct plan *plan, struct error *err)
+{
+    if (options->yes) {
+        if (plan->licence)
+            fprintf(stderr, "--yes accepts NVIDIA's licence, %s\n", plan->licence);
+        return true;
+    }
+    if (!isatty(STDIN_FILENO))
+        return FAIL(err, ERROR_INPUT, "Add --yes to go ahead without a question.",
+                    "there is no terminal to ask on, so nothing was changed");
+    fprintf(stderr, "\n%s? [y/N] ", plan->licence ? "Accept the licence and go ahead" : "Go ahead");
+    char answer[64] = "";
+    if (!fgets(answer, sizeof(answer), stdin))
+        fputc('\n', stderr);
+    return strv_has(STRV("y", "yes"), str_lower(str_trim(answer))) ||
+           FAIL(err, ERROR_FAILED, NULL, "cancelled; nothing was changed");
+}
+
+bool execute_get_root(struct context *context, const struct plan *plan, struct error *err)
+{
+    bool needed = false;
+    FOR_EACH (step, plan->steps)
+        needed = needed || step->root;
+    return !needed || geteuid() == 0 || context->helper.replies ||
+           helper_start(&context->helper, err);
+}
+
+struct run execute_prepare(struct context *context, struct planning *planning)
+{
+    return (struct run){
+        .plan = &planning->plan,
+        .request = &planning->request,
+        .facts = &planning->facts,
+        .journal = &context->journal,
+        .root = &context->helper,
+        .store = planning->request.store_needs_root ? &context->helper : NEW(struct helper),
+        .full_suite = context->options.all,
+        .accepted = context->options.accepted,
+    };
+}
+
+bool execute_plain(struct context *context, struct planning *planning, bool asks, struct error *err)
+{
+    const struct options *options = &context->options;
+    json_object_set_new(context->json, "steps", planning_steps_json(planning));
+    if (options->dry_run || (asks && !options->yes))
+        planning_print_steps(options->json ? stderr : stdout, planning);
+    fflush(stdout);
+    struct run run = execute_prepare(context, planning);
+    const bool ok = options->dry_run || ((!asks || execute_confirm(options, run.plan, err)) &&
+                                         execute_get_root(context, run.plan, err) &&
+                                         apply_steps(&run, run.plan->steps, err));
+    json_object_set_new(context->json, "ok", json_boolean(ok));
+    return ok;
+}

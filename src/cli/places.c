@@ -1,0 +1,147 @@
+/* Where the caller's files and the store are. */
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/windows.h"
+#include "cli/cli.h"
+#include "detect/detect.h"
+
+#include <errno.h>
+#include <pwd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* NULL if there is no home to put it in. */
+static const char *xdg_dir(const char *variable, const char *in_home)
+{
+    const char *base = env_value(variable);
+    const struct passwd *user = env_value("HOME") ? NULL : getpwuid(geteuid());
+    const char *home = user ? user->pw_dir : env_value("HOME");
+    if (!str_starts(base, "/"))
+        base = home ? path_join(home, in_home) : NULL;
+    return base ? path_absolute(path_join(base, "clsetup")) : NULL;
+}
+
+static const char *user_prefix(void)
+{
+    return xdg_dir("XDG_DATA_HOME", ".local/share");
+}
+
+static void place_store(struct context *context)
+{
+    const struct options *options = &context->options;
+    struct places *places = &context->places;
+    places->prefix = options->prefix ?: options->user ? user_prefix() : SYSTEM_PREFIX;
+    places->vendors = options->vendors
+                          ?: options->user && places->prefix ? path_join(places->prefix, "vendors")
+                                                             : SYSTEM_VENDORS;
+}
+
+/* For what cannot be in the home. Root installs what is built there, so it must be private. */
+static bool outside_home(bool make, const char **dir, struct error *err)
+{
+    *dir = path_absolute(str_fmt("%s/clsetup-%u", env_value("TMPDIR") ?: "/var/tmp", geteuid()));
+    if (make && fs_missing(*dir) && mkdir(*dir, 0700) != 0 && errno != EEXIST)
+        return FAIL_ERRNO(err, "make the folder", *dir);
+    struct stat info;
+    if (lstat(*dir, &info) != 0)
+        return (!make && errno == ENOENT) || FAIL_ERRNO(err, "read", *dir);
+    return (S_ISDIR(info.st_mode) && info.st_uid == geteuid() && !(info.st_mode & 077)) ||
+           FAIL(err, ERROR_FAILED, "Remove it, or set XDG_STATE_HOME to a folder of your own.",
+                "%s is not this user's private folder", *dir);
+}
+
+static bool is_closed(const char *dir)
+{
+    return !fs_can_write(dir) && (errno == EACCES || errno == EROFS);
+}
+
+bool places_choose(struct context *context, bool writes, struct error *err)
+{
+    struct places *places = &context->places;
+    const char *state = xdg_dir("XDG_STATE_HOME", ".local/state");
+    context->config = xdg_dir("XDG_CONFIG_HOME", ".config");
+    places->cache = context->options.cache ?: xdg_dir("XDG_CACHE_HOME", ".cache");
+    place_store(context);
+    if (!state || !context->config || !places->cache || !places->prefix)
+        return FAIL(err, ERROR_INPUT, "Set HOME.", "this user has no home folder");
+    if (is_closed(state) && !outside_home(writes, &state, err))
+        return false;
+    if (!json_string(state) || !json_string(places->prefix) || !json_string(places->vendors))
+        return FAIL(err, ERROR_INPUT, "Choose folders whose names are UTF-8.",
+                    "the path of the work folder, the store or the vendors folder is not UTF-8");
+    places->works = path_join(state, "work");
+    places->logs = path_join(state, "logs");
+    places->proofs = path_join(state, "verified.json");
+    return true;
+}
+
+bool places_leave_windows(struct context *context, bool writes, struct error *err)
+{
+    const char *dir = NULL;
+    if (!windows_holds(context->places.works))
+        return true;
+    if (!outside_home(writes, &dir, err))
+        return false;
+    context->places.works = path_join(dir, "work");
+    return true;
+}
+
+/* 2 with an active generation, 1 with only a record of changes. */
+static int standing_of(const char *prefix)
+{
+    if (!prefix)
+        return 0;
+    return !fs_missing(path_join(prefix, "current")) ? 2
+                                                     : !fs_missing(path_join(prefix, CHANGES_NAME));
+}
+
+void places_find_store(struct context *context)
+{
+    struct options *options = &context->options;
+    if (options->prefix || options->user ||
+        standing_of(user_prefix()) <= standing_of(SYSTEM_PREFIX))
+        return;
+    options->user = true;
+    place_store(context);
+}
+
+bool places_read_store(struct context *context, struct store *store, struct error *err)
+{
+    struct places *places = &context->places;
+    places_find_store(context);
+    if (!store_read(places->prefix, store, err))
+        return false;
+    /* The newest that is registered still, or else the newest. */
+    bool found = false;
+    FOR_EACH (entry, store->changes.entries) {
+        const bool registered = store_is_registered(places->prefix, path_dir(entry->path));
+        if (!context->options.vendors && (registered || !found))
+            places->vendors = path_dir(entry->path);
+        found = found || registered;
+    }
+    return true;
+}
+
+bool places_expect_install(const struct context *context, struct error *err)
+{
+    return standing_of(context->places.prefix) == 2 ||
+           FAIL(err, ERROR_FAILED,
+                "Run 'clsetup install', or give the --prefix that you installed to.",
+                "nothing is installed in %s", context->places.prefix);
+}
+
+bool places_need_root(const struct context *context, strv vendors)
+{
+    const strv dirs = strv_concat(vendors, STRV(context->places.prefix));
+    bool needed = false;
+    FOR_EACH (dir, dirs)
+        needed = needed || strv_has(STRV(SYSTEM_PREFIX, SYSTEM_VENDORS), *dir) || is_closed(*dir);
+    return needed && !context->options.user;
+}
+
+strv places_options(const struct context *context)
+{
+    const struct options *options = &context->options;
+    const strv user = options->user ? STRV("--user") : (strv){0};
+    return options->prefix ? strv_concat(user, STRV("--prefix", options->prefix)) : user;
+}

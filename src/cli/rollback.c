@@ -1,0 +1,42 @@
+#include "cli/execute.h"
+#include "cli/outcome.h"
+#include "cli/screen.h"
+
+static bool choose_target(const struct context *context, const struct planning *planning,
+                          const struct generation **target, struct error *err)
+{
+    const struct store *store = &planning->request.store;
+    const char *hint = str_fmt("'%s' lists the generations.", outcome_command(context, "status"));
+    /* One that was cut off is finished, and not followed by another. */
+    const long wanted = context->options.to ?: store->rolled_back ? store->current : 0;
+    *target = wanted ? store_find(store, wanted) : store_previous(store);
+    if (!*target && wanted)
+        return FAIL(err, ERROR_INPUT, hint, "%s has no generation %ld", store->prefix, wanted);
+    if (!*target)
+        return FAIL(err, ERROR_FAILED, hint, "%s has no generation before %ld to return to",
+                    store->prefix, store->current);
+    const struct health health = health_of(*target, &planning->facts);
+    return !health.fault || health.fault == FAULT_NO_DRIVER ||
+           FAIL(err, ERROR_FAILED, str_fmt("Nothing was changed. %s --to N names another.", hint),
+                "generation %ld would not work: %s", (*target)->number, health.problem);
+}
+
+bool command_rollback(struct context *context, struct error *err)
+{
+    struct planning planning = {0};
+    const struct generation *target = NULL;
+    if (!planning_installed(context, &planning, err) || !places_expect_install(context, err) ||
+        !choose_target(context, &planning, &target, err))
+        return false;
+    planning.plan = plan_rollback(&planning.request, target);
+    if (!execute_plain(context, &planning, false, err))
+        return false;
+    json_object_set_new(context->json, "generation", json_integer(target->number));
+    const struct choices *choices = &target->receipt.choices;
+    if (!context->options.dry_run)
+        screen_tell(&context->options,
+                    STRV(str_fmt("Generation %ld is active: PoCL %s with LLVM %s. Check it with:",
+                                 target->number, choices->pocl.version, choices->llvm.version),
+                         str_fmt("  %s", outcome_command(context, "verify"))));
+    return true;
+}

@@ -1,0 +1,66 @@
+/* Adding a generation, and making one the active one. */
+#include "base/fs.h"
+#include "base/sha256.h"
+#include "store/store.h"
+#include "store/tree.h"
+
+#include <sys/stat.h>
+
+static const char *mark_path(const char *prefix, const char *mark)
+{
+    return path_join(path_join(prefix, "gen"), mark);
+}
+
+bool store_open(const char *prefix, long current, struct error *err)
+{
+    /* Every user's programs load what is stored here. */
+    umask(022);
+    const struct changes made = {.folders = missing_folders(prefix)};
+    struct store store;
+    if (!fs_lock(prefix, err) || !store_read(prefix, &store, err))
+        return false;
+    if (store.current != current)
+        return FAIL(err, ERROR_FAILED, "Run the command again.",
+                    "another clsetup has changed %s since this one made its plan", prefix);
+    return store.exists || changes_add(prefix, &made, err);
+}
+
+bool store_publish(const char *prefix, const char *stage, struct receipt *receipt,
+                   struct error *err)
+{
+    struct store store;
+    if (!store_settle(prefix, err) || !store_read(prefix, &store, err))
+        return false;
+    const char *draft = mark_path(prefix, ".new");
+    receipt->generation = store.highest + 1;
+    receipt->previous = store.current;
+    const char *dir = store_generation_dir(prefix, receipt->generation);
+    const char *icd = str_fmt("%s\n", path_join(dir, receipt->build.library));
+    PUSH(receipt->files, {.path = "pocl.icd", .sha256 = sha256_text(icd)});
+    return fs_mkdirs(draft, err) &&
+           tree_copy(stage, receipt->build.prefix, draft, &receipt->files, err) &&
+           fs_write(path_join(draft, "pocl.icd"), icd, err) &&
+           record_save(path_join(draft, RECEIPT_NAME), record_encode(&receipt_record, receipt),
+                       err) &&
+           fs_link(mark_path(prefix, MARK_PENDING), path_base(dir), err) &&
+           fs_rename(draft, dir, err);
+}
+
+bool store_activate(const char *prefix, const char *vendors, long generation, struct error *err)
+{
+    const char *current = path_join(prefix, "current");
+    /* Programs must see one change. A first entry leads nowhere until the rename, and loaders pass
+     * over it. One that was lost, or is someone else's, is made after it, and is that change. */
+    const bool first = fs_missing(current) && !fs_exists(path_join(vendors, ICD_NAME));
+    return (!first || changes_register(prefix, vendors, err)) &&
+           fs_link(current, str_fmt("gen/%ld", generation), err) &&
+           (store_is_registered(prefix, vendors) || changes_register(prefix, vendors, err)) &&
+           store_settle(prefix, err);
+}
+
+bool store_roll_back(const char *prefix, const char *vendors, long generation, struct error *err)
+{
+    return store_settle(prefix, err) &&
+           fs_link(mark_path(prefix, MARK_ROLLBACK), str_fmt("%ld", generation), err) &&
+           store_activate(prefix, vendors, generation, err);
+}

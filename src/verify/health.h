@@ -1,0 +1,30 @@
+/* Whether a generation is whole and can load, found without running it. */
+#pragma once
+
+#include "store/store.h"
+#include "verify/drift.h"
+
+struct linkage {
+    strv found;          /* paths */
+    strv missing;        /* names */
+    const char *problem; /* what the linker objects to, apart from those */
+};
+/* What the dynamic linker would load for `library`, from outside the folder `home`. */
+struct linkage linkage_of(const char *library, const char *home);
+
+enum fault {
+    FAULT_NONE,
+    FAULT_FILES,
+    FAULT_LIBRARIES,
+    FAULT_OLD_DRIVER,
+    FAULT_NO_DRIVER, /* which no new build would cure */
+};
+
+struct health {
+    enum fault fault;
+    const char *problem; /* NULL without a fault */
+    drift_list damage;
+    strv libraries;
+    strv lost; /* where the missing libraries were, as far as the receipt says */
+};
+struct health health_of(const struct generation *generation, const struct facts *facts);

@@ -1,0 +1,65 @@
+#include "verify/survey.h"
+
+#include "base/fs.h"
+
+static strv own_paths(const struct generation *generation, const char *prefix)
+{
+    strv paths = STRV(path_join(prefix, "current"), path_join(generation->dir, RECEIPT_NAME));
+    FOR_EACH (file, generation->receipt.files)
+        PUSH(paths, path_join(generation->dir, file->path));
+    return paths;
+}
+
+struct survey survey_make(const struct generation *generation, const char *prefix,
+                          const char *vendors, const struct facts *facts, const char *proofs)
+{
+    struct survey survey = {
+        .health = health_of(generation, facts),
+        .registered = store_is_registered(prefix, vendors),
+        .last = proof_of(proofs, prefix, generation),
+    };
+    const struct surroundings now = surroundings_of(facts, survey.health.libraries, vendors);
+    if (!generation->unreadable)
+        survey.changes = drift_find(survey.last.depends_on.count
+                                        ? survey.last.depends_on
+                                        : dependencies_of_facts(&generation->receipt.facts),
+                                    now.depends_on);
+    FOR_EACH (change, survey.changes)
+        survey.company_changed |=
+            str_starts(change->fact, FACT_ICD) || str_starts(change->fact, FACT_LIBRARY);
+    FOR_EACH (damage, survey.health.damage)
+        PUSH(survey.changes, *damage);
+    const char *entry = path_join(vendors, ICD_NAME);
+    if (!survey.registered)
+        PUSH(survey.changes, {str_fmt(FACT_ICD "%s", entry), "registered",
+                              fs_missing(entry) ? "missing" : "replaced"});
+    survey.now = survey.last;
+    survey.now.vendors = vendors;
+    survey.now.depends_on = now.depends_on;
+    survey.now.watched = strv_concat(own_paths(generation, prefix), now.paths);
+    survey.now.stamp = stamp_of(survey.now.watched);
+    return survey;
+}
+
+void survey_save(const struct survey *survey, const struct verification *verification,
+                 const char *broken, const char *proofs, const struct journal *journal)
+{
+    struct proof proof = broken ? survey->last : survey->now;
+    proof.broken = broken;
+    if (verification && !broken) {
+        proof.time = str_time(time(NULL));
+        proof.platform = verification->platform;
+        proof.checks = verification->checks;
+        /* A slow run does not become the measure, or its warning would come only once. */
+        if (!verification->slow)
+            proof.rates = verification->checks;
+    }
+    struct error err = {0};
+    if (!proof_save(proofs, proof.prefix, &proof, &err))
+        journal_say(journal, EVENT_WARNING, "this result is not remembered: %s", err.message);
+}
+
+bool proof_holds(const struct proof *proof)
+{
+    return proof && proof->time && !proof->broken && str_eq(proof->stamp, stamp_of(proof->watched));
+}
