@@ -2,6 +2,8 @@
 
 #include "base/version.h"
 
+#include <string.h>
+
 struct test {
     const char *fact, *relation, *value;
     bool starts_alternative; /* it follows an "or" */
@@ -11,9 +13,9 @@ typedef VEC(struct test) test_list;
 static bool parse(const char *condition, test_list *tests, struct error *err)
 {
     const char *pattern = "^[ \t]*([A-Za-z_.]+)[ \t]*([<>=!]+)[ \t]*([^ \t<>=!]+)"
-                          "([ \t]+(and|or)[ \t]+(.+))?[ \t]*$";
+                          "([ \t]+(and|or)[ \t]+|[ \t]*$)";
     const char *joint = "";
-    for (const char *rest = condition; !tests->count || *rest;) {
+    for (const char *rest = condition; !tests->count || *joint;) {
         const strv found = str_match(rest, pattern);
         if (!found.count || !version_is_operator(found.items[2]))
             return FAIL(err, ERROR_INPUT,
@@ -23,7 +25,7 @@ static bool parse(const char *condition, test_list *tests, struct error *err)
         PUSH(*tests, {str_lower(found.items[1]), found.items[2], str_unquote(found.items[3]),
                       str_eq(joint, "or")});
         joint = found.items[5];
-        rest = found.items[6];
+        rest += strlen(found.items[0]);
     }
     return true;
 }

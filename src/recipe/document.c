@@ -4,15 +4,18 @@
 #include "base/fs.h"
 
 #include <ini.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
-    LINE_LIMIT = 190, /* inih splits a longer line without a word */
+    LINE_LIMIT = 4096,
+    INIH_LINE = 190, /* it splits a longer line without a word */
 };
 
 struct reader {
     struct document *document;
     const char *rest;
+    const char *whole; /* the line that inih has got the start of */
     int line;
     struct error *err;
     bool failed;
@@ -52,7 +55,7 @@ static const char *meaning_of(const char *raw)
     return str_trim(line);
 }
 
-/* Gives inih one line at a time. */
+/* Gives inih one line at a time, and no more of it than inih can take. */
 static char *next_line(char *buffer, int size, void *stream)
 {
     struct reader *reader = stream;
@@ -63,17 +66,20 @@ static char *next_line(char *buffer, int size, void *stream)
     reader->rest += length;
     reader->rest += str_starts(reader->rest, "\r\n") ? 2 : *reader->rest != '\0';
     reader->line++;
-    if (strlen(line) > LINE_LIMIT || strlen(line) + 2 > (size_t)size)
+    if (strlen(line) > LINE_LIMIT)
         refuse(reader, "Give a list or a long message as several lines with the same key.",
                str_fmt("the line is longer than %d bytes", LINE_LIMIT));
     else if (*line == '[')
         open_section(reader, line);
-    return reader->failed ? NULL : memcpy(buffer, str_fmt("%s\n", line), strlen(line) + 2);
+    reader->whole = line;
+    snprintf(buffer, (size_t)size, "%.*s\n", INIH_LINE, *line == '[' ? "[]" : line);
+    return reader->failed ? NULL : buffer;
 }
 
-static int on_entry(void *stream, const char *section, const char *key, const char *value)
+static int on_entry(void *stream, const char *section, const char *key, const char *start)
 {
     struct reader *reader = stream;
+    const char *value = str_trim(strpbrk(reader->whole, "=:") + 1);
     struct document *document = reader->document;
     if (!document->sections.count)
         refuse(reader, "Start the file with a [section].", "this key is in no section");
@@ -82,14 +88,17 @@ static int on_entry(void *stream, const char *section, const char *key, const ch
                "the quote is not closed");
     else
         PUSH(document->sections.items[document->sections.count - 1].entries,
-             {str_lower(key), str_unquote(str_dup(value)), reader->line});
+             {str_lower(key), str_unquote(value), reader->line});
     return 1;
 }
 
 bool document_parse(const char *path, const char *text, struct document *document,
                     struct error *err)
 {
-    *document = (struct document){.path = path};
+    *document = (struct document){.path = path, .bytes = strlen(text)};
+    if (document->bytes > DOCUMENT_LIMIT)
+        return FAIL(err, ERROR_INPUT, "Check that it is the right file.",
+                    "%s is larger than %d MiB", path, DOCUMENT_LIMIT >> 20);
     struct reader reader = {.document = document, .rest = text, .err = err};
     const int bad_line = ini_parse_stream(next_line, &reader, on_entry, &reader);
     if (bad_line) {

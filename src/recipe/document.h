@@ -17,8 +17,13 @@ struct section {
     VEC(struct entry) entries;
 };
 
+enum {
+    DOCUMENT_LIMIT = 1 << 20, /* bytes, with all that it includes */
+};
+
 struct document {
     const char *path; /* absolute on disk, relative when built in */
+    size_t bytes;
     VEC(struct section) sections;
 };
 

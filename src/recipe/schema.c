@@ -2,8 +2,17 @@
 
 #include "base/fs.h"
 
+#include <string.h>
+
 enum {
     INCLUDE_LIMIT = 4,
+    FILE_LIMIT = 256,
+    ATTACHMENT_LIMIT = 32 << 20,
+};
+
+/* By one recipe or profile, with all that it names. */
+struct spent {
+    size_t files, document_bytes, attachment_bytes;
 };
 
 struct filler {
@@ -11,6 +20,7 @@ struct filler {
     const struct document *document;
     char *object;
     int depth;
+    struct spent *spent;
 };
 
 static bool fill_document(const struct filler *filler, struct error *err);
@@ -21,7 +31,17 @@ static const char *locate(const struct filler *filler, const struct entry *entry
     if (!path)
         error_set(err, ERROR_INPUT, "The path counts from the folder of the file that names it.",
                   "there is no file '%s'", entry->value);
-    return path;
+    else if (++filler->spent->files > FILE_LIMIT)
+        error_set(err, ERROR_INPUT, "Join some of them.", "more than %d files are named in all",
+                  FILE_LIMIT);
+    return filler->spent->files > FILE_LIMIT ? NULL : path;
+}
+
+static bool spend(size_t *spent, size_t bytes, size_t limit, const char *what, struct error *err)
+{
+    *spent += bytes;
+    return *spent <= limit || FAIL(err, ERROR_INPUT, "Check that these are the right files.",
+                                   "%s are larger than %zu MiB in all", what, limit >> 20);
 }
 
 static bool include(const struct filler *filler, const struct entry *entry, struct error *err)
@@ -33,9 +53,15 @@ static bool include(const struct filler *filler, const struct entry *entry, stru
     if (!path || filler->depth == INCLUDE_LIMIT)
         return document_blame(filler->document, entry->line, err);
     struct document included;
-    return document_load(path, &included, err) &&
-           fill_document(
-               &(struct filler){filler->schema, &included, filler->object, filler->depth + 1}, err);
+    if (!document_load(path, &included, err))
+        return false;
+    if (!spend(&filler->spent->document_bytes, included.bytes, DOCUMENT_LIMIT,
+               "the file and its includes", err))
+        return document_blame(filler->document, entry->line, err);
+    struct filler inner = *filler;
+    inner.document = &included;
+    inner.depth++;
+    return fill_document(&inner, err);
 }
 
 static bool store(const struct filler *filler, const struct key_spec *key,
@@ -56,7 +82,9 @@ static bool store(const struct filler *filler, const struct key_spec *key,
         struct attachment *attachment = member;
         const char *path = locate(filler, entry, err);
         attachment->name = path_base(entry->value);
-        return path && document_read_text(path, &attachment->text, err);
+        return path && document_read_text(path, &attachment->text, err) &&
+               spend(&filler->spent->attachment_bytes, strlen(attachment->text), ATTACHMENT_LIMIT,
+                     "the patches and files", err);
     } else if (key->kind == VALUE_NUMBER) {
         str_to_long(entry->value, member);
     } else if (key->kind == VALUE_BOOL) {
@@ -157,7 +185,8 @@ static bool fill_document(const struct filler *filler, struct error *err)
 bool schema_fill(const struct section_spec *schema, const struct document *document, void *object,
                  struct error *err)
 {
-    if (!fill_document(&(struct filler){schema, document, object, 0}, err))
+    struct spent spent = {.document_bytes = document->bytes};
+    if (!fill_document(&(struct filler){schema, document, object, 0, &spent}, err))
         return false;
     if (!document_find(document, schema->kind, "format")) {
         error_set(err, ERROR_INPUT, "Add 'format = 1' there.", "[%s] needs the key 'format'",

@@ -84,12 +84,19 @@ TEST(a_comment_needs_a_space_before_it)
     assert_string_equal(document_find(&document, "a", "k")->value, "A=1;2#3");
 }
 
-TEST(a_line_that_inih_would_split_is_refused)
+TEST(a_line_that_inih_would_split_is_read_whole_up_to_the_limit)
 {
     struct document document;
     struct error err = {0};
-    assert_false(document_parse("f", str_fmt("[a]\nk = %0200d = b\n", 0), &document, &err));
-    assert_has(err.message, "f:2: the line is longer");
+    for (int length = 150; length <= 4096; length += length < 250 ? 1 : 641) {
+        const char *value = str_fmt("%0*d = b", length - 8, 0);
+        assert_true(
+            document_parse("f", str_fmt("[a %0300d]\nk = %s\n", 0, value), &document, &err));
+        assert_int_equal(document.sections.items[0].entries.count, 1);
+        assert_string_equal(document_find(&document, "a", "k")->value, value);
+    }
+    assert_false(document_parse("f", str_fmt("[a]\nk = %04093d\n", 0), &document, &err));
+    assert_has(err.message, "f:2: the line is longer than 4096 bytes");
 }
 
 TEST(a_recipe_needs_its_keys_and_a_known_format)
