@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/sendfile.h>
@@ -98,15 +97,29 @@ bool fs_mkdirs(const char *dir, struct error *err)
     return fs_is_dir(dir); /* another process was quicker */
 }
 
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
+/* By open folders, so that a link that is swapped in on the way is not followed either. */
+static bool remove_in(int dir, const char *name, const char *path, struct error *err)
 {
-    return type == FTW_DP || type == FTW_DNR ? rmdir(path) : unlink(path);
+    struct stat info;
+    if (fstatat(dir, name, &info, AT_SYMLINK_NOFOLLOW) != 0)
+        return errno == ENOENT || FAIL_ERRNO(err, "remove", path);
+    if (S_ISDIR(info.st_mode)) {
+        AUTO_CLOSE const int fd =
+            openat(dir, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        strv names = {0};
+        if (fd < 0 || !fs_names(fd, ".", &names, err))
+            return FAIL_ERRNO(err, "remove", path);
+        FOR_EACH (entry, names)
+            if (!remove_in(fd, *entry, path_join(path, *entry), err))
+                return false;
+    }
+    return unlinkat(dir, name, S_ISDIR(info.st_mode) ? AT_REMOVEDIR : 0) == 0 ||
+           FAIL_ERRNO(err, "remove", path);
 }
 
 bool fs_remove(const char *path, struct error *err)
 {
-    return nftw(path, remove_entry, 32, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
-           FAIL_ERRNO(err, "remove", path);
+    return remove_in(AT_FDCWD, path, path, err);
 }
 
 bool fs_remove_if_empty(const char *dir, struct error *err)
