@@ -16,12 +16,12 @@ SOURCES := $(wildcard src/*/*.c)
 ASSETS := $(sort $(wildcard recipes/*.ini recipes/*/* profiles/*.ini profiles/*/* \
 	src/verify/kernels/*.cl))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
-UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
+UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c) tests/fuzz/targets.c)
 C_FILES := $(wildcard src/*.c src/*/*.[ch] tests/*/*.[ch])
-SCRIPTS := bootstrap .ci/run tools/embed tests/run \
+SCRIPTS := bootstrap .ci/run tools/embed tests/run tests/fuzz/run \
 	$(wildcard tests/*/*.bats tests/*/*.bash tests/*/*.sh tests/*/*/*.sh)
 
-.PHONY: all install test unit fakes sanitized lint format clean
+.PHONY: all install test unit fakes sanitized fuzz lint format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/clsetup
@@ -31,6 +31,9 @@ $(BUILD)/clsetup: $(BUILD)/src/main.o $(OBJECTS)
 
 $(BUILD)/unit: $(UNIT_OBJECTS) $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK) $$(pkg-config --libs cmocka)
+
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/main.o $(BUILD)/tests/fuzz/targets.o $(OBJECTS)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LINK)
 
 $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -43,6 +46,7 @@ $(BUILD)/assets.o: $(ASSETS) recipes profiles tools/embed
 
 install: $(BUILD)/clsetup
 	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/clsetup"
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/systemd/user" systemd/clsetup-verify.service
 
 unit: $(BUILD)/unit
 
@@ -51,12 +55,21 @@ fakes: $(addprefix $(BUILD)/fakes/,libcuda.so.1 libtiny.so libneighbour.so)
 $(BUILD)/fakes/libcuda.so.1: tests/fakes/libcuda.c
 $(BUILD)/fakes/libtiny.so $(BUILD)/fakes/libneighbour.so: tests/fakes/icd.c
 $(BUILD)/fakes/libneighbour.so: CPPFLAGS += -DNEIGHBOUR
+# An empty library, which the tiny ICD cannot load without.
+$(BUILD)/fakes/libtiny.so: $(BUILD)/fakes/libLLVM-tiny.so
 $(BUILD)/fakes/%:
 	@mkdir -p $(@D)
-	$(CC) -D_GNU_SOURCE $(CPPFLAGS) -O1 -shared -fPIC -Wl,-soname,$(@F) -o $@ $^ -ldl -lm
+	$(CC) -D_GNU_SOURCE $(CPPFLAGS) -O3 -shared -fPIC -Wl,--no-as-needed,-soname,$(@F) -o $@ $^ -ldl -lm
 
 sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' all unit
+
+FUZZ_CC ?= clang-16
+FUZZ_SECONDS ?= 180
+fuzz:
+	$(MAKE) BUILD=build/fuzz CC=$(FUZZ_CC) CFLAGS='-O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link' \
+		build/fuzz/fuzzer
+	tests/fuzz/run $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 test: all unit fakes sanitized
 	tests/run

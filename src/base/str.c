@@ -1,7 +1,6 @@
 #include "base/str.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <fnmatch.h>
 #include <regex.h>
 #include <stdio.h>
@@ -108,7 +107,7 @@ static const regex_t *compiled(const char *pattern)
         if (str_eq(entry->pattern, pattern))
             return entry->regex;
     regex_t *regex = NEW(regex_t);
-    if (regcomp(regex, pattern, REG_EXTENDED | REG_NEWLINE) != 0)
+    if (regcomp(regex, pattern, REG_EXTENDED) != 0)
         abort();
     PUSH(known, {str_dup(pattern), regex});
     return regex;
@@ -126,14 +125,21 @@ strv str_match(const char *text, const char *pattern)
     return groups;
 }
 
+strv str_match_line(const char *text, const char *pattern)
+{
+    const strv lines = str_split(text, "\n");
+    strv groups = {0};
+    FOR_EACH (line, lines)
+        groups = groups.count ? groups : str_match(*line, pattern);
+    return groups;
+}
+
 bool str_to_long(const char *text, long *number)
 {
-    if (!text || !isdigit((unsigned char)*text))
+    if (!str_match(text, "^[0-9]{1,15}$").count)
         return false;
-    char *end = NULL;
-    errno = 0;
-    *number = strtol(text, &end, 10);
-    return !*end && !errno;
+    *number = strtol(text, NULL, 10);
+    return true;
 }
 
 const char *str_size(long bytes)

@@ -29,7 +29,9 @@ bool str_glob(const char *text, const char *pattern);
 
 /* The match of an extended regular expression, then its groups; empty without a match. */
 strv str_match(const char *text, const char *pattern);
-/* True if all of `text` is a decimal number that is not negative. */
+/* The same, of the first line that matches. */
+strv str_match_line(const char *text, const char *pattern);
+/* True if `text` is 1 to 15 digits, which leaves room for sums and for a change of unit. */
 bool str_to_long(const char *text, long *number);
 /* "2.5 MB" */
 const char *str_size(long bytes);

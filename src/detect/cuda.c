@@ -23,7 +23,7 @@ static strv candidates(const struct root *root, strv hints)
 /* version.json is not always there; cuda.h is. */
 static const char *header_version(const char *header)
 {
-    const strv found = str_match(header, "^#[ \t]*define[ \t]+CUDA_VERSION[ \t]+([0-9]+)");
+    const strv found = str_match_line(header, "^#[ \t]*define[ \t]+CUDA_VERSION[ \t]+([0-9]+)");
     long number = 0;
     if (!found.count || !str_to_long(found.items[1], &number))
         return NULL;

@@ -2,7 +2,7 @@
 
 static const char *value_of(const char *release, const char *key)
 {
-    const strv found = str_match(release, str_fmt("^[ \t]*%s=(.*)$", key));
+    const strv found = str_match_line(release, str_fmt("^[ \t]*%s=(.*)$", key));
     const char *value = found.count ? str_unquote(str_trim(found.items[1])) : "";
     return *value ? value : NULL;
 }

@@ -8,7 +8,7 @@
 
 static const char *proc_value(const char *text, const char *key)
 {
-    const strv found = str_match(text, str_fmt("^%s[ \t]*:[ \t]*(.*)$", key));
+    const strv found = str_match_line(text, str_fmt("^%s[ \t]*:[ \t]*(.*)$", key));
     return found.count ? str_trim(found.items[1]) : NULL;
 }
 

@@ -19,7 +19,7 @@ static strv candidates(const struct root *root, strv hints)
 
 static const char *host_cpu(const struct root *root, const char *llc)
 {
-    const strv found = str_match(root_run(root, llc, "--version"), "Host CPU: *([^ ]+)");
+    const strv found = str_match_line(root_run(root, llc, "--version"), "Host CPU: *([^ ]+)");
     if (!found.count)
         return NULL;
     return strv_has(STRV("(unknown)", "generic"), found.items[1]) ? "unknown" : found.items[1];

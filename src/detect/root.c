@@ -137,8 +137,11 @@ const char *root_run(const struct root *root, const char *program, const char *a
     return output;
 }
 
-static void read_linker_config(struct root *root, const char *file, int depth)
+static void read_linker_config(struct root *root, const char *file, int depth, strv *seen)
 {
+    if (strv_has(*seen, file))
+        return;
+    PUSH(*seen, file);
     const strv lines = str_split(root_text(root, file), "\r\n");
     FOR_EACH (line, lines) {
         const char *entry = str_trim(str_ndup(*line, strcspn(*line, "#")));
@@ -149,7 +152,7 @@ static void read_linker_config(struct root *root, const char *file, int depth)
             const strv files =
                 root_glob(root, *pattern == '/' ? pattern : path_join(path_dir(file), pattern));
             FOR_EACH (included, files)
-                read_linker_config(root, *included, depth + 1);
+                read_linker_config(root, path_absolute(*included), depth + 1, seen);
         }
     }
 }
@@ -161,7 +164,7 @@ struct root root_open(const char *dir)
     const strv preferred = str_split(env_value("LD_LIBRARY_PATH"), ":");
     FOR_EACH (entry, preferred)
         strv_add_new(&root.library_dirs, path_absolute(*entry));
-    read_linker_config(&root, "/etc/ld.so.conf", 0);
+    read_linker_config(&root, "/etc/ld.so.conf", 0, &(strv){0});
     root.library_dirs = strv_concat(root.library_dirs, root_link_dirs(&root));
     return root;
 }

@@ -5,7 +5,12 @@
  *     edge     the SGEMM leaves out the last column of a matrix that is no multiple of 32
  *     maths    the maths kernel does not compile
  *     crash    a launch kills the process
- *     clash    it kills the process if the neighbour was loaded before it */
+ *     slow     the SGEMM takes four times as long
+ *     clash    it kills the process if the neighbour was loaded before it
+ * On loading, also for $NEIGHBOUR_FAULT:
+ *     dies     it kills the process
+ *     hang     it writes the process's number to ~/stuck, and never goes on
+ *     noise    it prints */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
@@ -15,13 +20,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 #ifdef NEIGHBOUR
 #define NAME "Neighbour"
-#define SETTING(name) NULL
+#define SETTING(name) getenv("NEIGHBOUR_" name)
 #else
 #define NAME "Tiny"
-#define SETTING(name) getenv(name)
+#define SETTING(name) getenv("TINY_" name)
 #endif
 
 enum {
@@ -44,7 +51,7 @@ static struct object platform = {.dispatch = &dispatch};
 
 static bool has_fault(const char *name)
 {
-    const char *fault = SETTING("TINY_FAULT");
+    const char *fault = SETTING("FAULT");
     return fault && strcmp(fault, name) == 0;
 }
 
@@ -78,7 +85,7 @@ static cl_int platform_info(cl_platform_id id, cl_platform_info what, size_t roo
 static cl_int device_ids(cl_platform_id id, cl_device_type type, cl_uint room, cl_device_id *out,
                          cl_uint *count)
 {
-    const char *words = SETTING("TINY_DEVICES");
+    const char *words = SETTING("DEVICES");
     cl_uint found = 0;
     for (words = words ? words : "cpu"; strlen(words) >= 3; words += words[3] ? 4 : 3) {
         if (!(type & (*words == 'g' ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU)))
@@ -171,14 +178,19 @@ static void sgemm(const struct object *kernel)
     const float *b = kernel->args[4].buffer->data;
     float *c = kernel->args[5].buffer->data;
     const size_t columns = n - (has_fault("edge") && n > 1 && n % 32);
+    /* A steady rate, and so low that clsetup tries no larger product. */
+    struct timespec end;
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    const long nanoseconds = end.tv_nsec + (has_fault("slow") ? 260000000 : 65000000);
+    end = (struct timespec){end.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
     for (size_t row = 0; row < m; row++) {
-        for (size_t column = 0; column < columns; column++) {
-            float sum = 0;
-            for (size_t i = 0; i < k; i++)
-                sum += a[row * k + i] * b[i * n + column];
-            c[row * n + column] = sum;
-        }
+        memset(c + row * n, 0, columns * sizeof(*c));
+        for (size_t i = 0; i < k; i++)
+            for (size_t column = 0; column < columns; column++)
+                c[row * n + column] += a[row * k + i] * b[i * n + column];
     }
+    if (m == n && n >= 256)
+        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &end, NULL);
 }
 
 static cl_int launch(cl_command_queue queue, cl_kernel id, cl_uint dimensions, const size_t *offset,
@@ -251,6 +263,15 @@ void *clGetExtensionFunctionAddress(const char *name)
 
 __attribute__((constructor)) static void on_load(void)
 {
-    if (has_fault("clash") && dlopen("libneighbour.so", RTLD_NOW | RTLD_NOLOAD))
+    if (has_fault("dies") ||
+        (has_fault("clash") && dlopen("libneighbour.so", RTLD_NOW | RTLD_NOLOAD)))
         raise(SIGKILL);
+    if (has_fault("noise"))
+        puts("{\"noise\": \xff from " NAME);
+    FILE *note = has_fault("hang") && chdir(getenv("HOME") ?: "") == 0 ? fopen("stuck", "w") : NULL;
+    if (note) {
+        fprintf(note, "%d\n", (int)getpid());
+        fclose(note);
+        pause();
+    }
 }

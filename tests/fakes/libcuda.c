@@ -4,7 +4,8 @@
  *     cuda 12080                        the driver's CUDA version
  *     gpu 8 9 NVIDIA GeForce RTX 4070   compute capability and name
  *     init 100                          what cuInit returns
- *     crash | noise                     in cuInit
+ *     version 572.16                    what NVML tells, where a copy of this has its name
+ *     crash | hang | noise              in cuInit
  */
 #include <dlfcn.h>
 #include <libgen.h>
@@ -12,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The prototypes are in cuda.h, which is not on every machine that runs the tests. */
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
@@ -26,6 +28,7 @@ static struct {
     char name[LINE];
 } gpus[MOST_GPUS];
 static int gpu_count, version, init_status;
+static char release[LINE];
 static char handle; /* what every context, module, stream and event points to */
 
 static void read_line(char *line)
@@ -39,6 +42,10 @@ static void read_line(char *line)
         gpus[gpu_count].major = (int)strtol(rest, &rest, 10);
         gpus[gpu_count].minor = (int)strtol(rest, &rest, 10);
         snprintf(gpus[gpu_count++].name, LINE, "%.*s", (int)strcspn(rest + 1, "\n"), rest + 1);
+    } else if (strncmp(line, "version", 7) == 0) {
+        snprintf(release, LINE, "%.*s", (int)strcspn(rest + 1, "\n"), rest + 1);
+    } else if (strncmp(line, "hang", 4) == 0) {
+        pause();
     } else if (strncmp(line, "crash", 5) == 0) {
         raise(SIGKILL);
     } else if (strncmp(line, "noise", 5) == 0) {
@@ -60,6 +67,16 @@ int cuInit(unsigned flags)
     while (file && fgets(line, sizeof(line), file))
         read_line(line);
     return !file || fclose(file) != 0 ? 999 : init_status;
+}
+
+int nvmlInitWithFlags(unsigned flags)
+{
+    return cuInit(0);
+}
+
+int nvmlSystemGetDriverVersion(char *text, unsigned size)
+{
+    return snprintf(text, size, "%s", release) == 0;
 }
 
 int cuDriverGetVersion(int *value)

@@ -36,6 +36,12 @@ TEST(a_shell_reads_quoted_words_back)
                         str_fmt("%s|", strv_join(words, "|")));
 }
 
+TEST(one_good_line_does_not_make_a_text_match)
+{
+    assert_int_equal(str_match("../..\nabc", "^[a-f]+$").count, 0);
+    assert_list(str_match_line("../..\nabc\ndef", "^[a-f]+$"), "abc");
+}
+
 TEST(paths)
 {
     assert_string_equal(path_absolute("/a//./b/"), "/a/b");

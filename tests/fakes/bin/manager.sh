@@ -45,7 +45,7 @@ case "$name $*" in
     ;;
 "dpkg-query --search "*) echo "libmaths1:amd64: $2" ;;
 "apt-mark showauto "*) echo "$2" ;;
-"apt-mark manual "*) echo "$2 set to manually installed." ;;
+"apt-mark manual "* | "apt-mark auto "*) echo "$2 set to $1." ;;
 
 "dnf install --assumeno "*)
     [[ $fault == unknown ]] && refuse 1 "No match for argument: widget-dev"

@@ -14,7 +14,7 @@ memory)
     exit 1
     ;;
 slow)
-    echo $$ >"$HOME/builder"
+    echo $$ >"$HOME/stuck"
     exec sleep 600
     ;;
 esac

@@ -1,0 +1,75 @@
+"""A download server and proxy with faults, on the loopback interface.
+
+Usage: server.py FOLDER. It prints its two addresses, then a line for each request. Each request
+takes the first word of the file "faults", whose last word stays; with none, the server is good.
+"""
+import http.server
+import pathlib
+import ssl
+import sys
+import threading
+import time
+import urllib.parse
+
+FAULTS = pathlib.Path("faults")
+TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+TLS.load_cert_chain("cert.pem", "key.pem")
+
+
+def next_fault():
+    words = FAULTS.read_text().split() if FAULTS.exists() else []
+    if len(words) > 1:
+        FAULTS.write_text(" ".join(words[1:]))
+    return words[0] if words else "good"
+
+
+class Handler(http.server.BaseHTTPRequestHandler):
+    def answer(self, status, body=b"", headers=None):
+        self.send_response(status)
+        for name, value in {"Content-Length": len(body), **(headers or {})}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def do_CONNECT(self):
+        """As a proxy it goes nowhere, and answers in the tunnel itself."""
+        print("CONNECT", self.path)
+        self.send_response(200)
+        self.end_headers()
+        Handler(TLS.wrap_socket(self.connection, server_side=True), self.client_address, self.server)
+
+    def do_GET(self):
+        fault = next_fault()
+        start = int(self.headers.get("Range", "bytes=0-")[len("bytes="):-1])
+        print("GET", self.path, "from", start)
+        file = pathlib.Path(sys.argv[1] + urllib.parse.urlsplit(self.path).path)
+        if fault.isdigit() or not file.is_file():
+            self.answer(int(fault) if fault.isdigit() else 404, b"no", {"Retry-After": 2})
+        elif fault == "html":
+            self.answer(200, b"<!DOCTYPE html><title>Sign in</title>")
+        elif fault == "to-http":
+            self.answer(302, headers={"Location": plain_url + self.path})
+        elif fault == "endless":
+            self.send_response(200)
+            self.end_headers()
+            while True:
+                self.wfile.write(bytes(65536))
+        else:
+            self.send_file(file.read_bytes(), 0 if fault == "no-range" else start, fault)
+
+    def send_file(self, data, start, fault):
+        headers = {"Content-Length": len(data) - start}
+        if start:
+            headers["Content-Range"] = f"bytes {start}-{len(data) - 1}/{len(data)}"
+        body = data[start:1000] if fault in ("cut", "stall") else data[start:]
+        self.answer(206 if start else 200, body[::-1] if fault == "wrong" else body, headers)
+        if fault == "stall":
+            time.sleep(600)
+
+
+plain, secure = (http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) for _ in range(2))
+secure.socket = TLS.wrap_socket(secure.socket, server_side=True)
+plain_url = f"http://127.0.0.1:{plain.server_port}"
+print(plain_url, f"https://127.0.0.1:{secure.server_port}")
+threading.Thread(target=secure.serve_forever, daemon=True).start()
+plain.serve_forever()
