@@ -18,6 +18,8 @@ static void report_changes(const struct context *context, const struct survey *s
 
 static bool answer_unchanged(const struct context *context, const struct proof *proof)
 {
+    if (!context->options.json)
+        return true;
     outcome_checks(context->json, true, &(struct verification){.platform = proof->platform});
     json_object_set_new(context->json, "changes", json_array());
     json_object_set_new(context->json, "verdict", json_string("good"));

@@ -9,13 +9,13 @@ setup() {
     umask 000
     tmp=$(mktemp -d)
     chmod 777 "$tmp"
-    mkdir "$tmp/bin" "$tmp/home"
+    mkdir "$tmp/bin" "$tmp/home" "$tmp/tmp"
     cp "${CLSETUP:-$build/clsetup}" "$tmp/clsetup"
     cp "$tests/fakes/bin/sudo.sh" "$tmp/bin/sudo"
-    export HOME=$tmp/home PATH=$tmp/bin:/usr/local/bin:/usr/bin:/bin
+    export HOME=$tmp/home TMPDIR=$tmp/tmp PATH=$tmp/bin:/usr/local/bin:/usr/bin:/bin
     unset XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME SUDO_UID LD_LIBRARY_PATH \
         CUDA_HOME CUDA_PATH CUDA_ROOT CUDA_VISIBLE_DEVICES CONDA_PREFIX OCL_ICD_VENDORS \
-        OCL_ICD_FILENAMES http_proxy all_proxy ALL_PROXY
+        OCL_ICD_FILENAMES {http,https,all,no}_proxy {HTTP,HTTPS,ALL,NO}_PROXY CURL_CA_BUNDLE
     unprivileged=(env)
     ((EUID != 0)) || unprivileged=(setpriv --reuid=65534 --regid=65534 --clear-groups)
     cd "$tmp" || return
@@ -58,13 +58,20 @@ json() {
     [[ $value == "$2" ]] || complain "$1 is $value, not $2"
 }
 
-# Serves a folder on the loopback interface, at $url.
+# Serves a folder on the loopback interface, at $url and $secure_url.
+# shellcheck disable=SC2034
 serve() {
-    python3 -u -m http.server --bind 127.0.0.1 --directory "$1" 0 >"$tmp/server.log" 2>&1 3>&- &
+    openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \
+        -addext subjectAltName=IP:127.0.0.1,DNS:mirror.invalid -keyout key.pem -out cert.pem 2>/dev/null
+    python3 -u "$tests/fakes/server.py" "$1" >server.log 2>server.errors 3>&- &
     server=$!
-    wait_until grep -q port "$tmp/server.log"
-    # shellcheck disable=SC2034
-    url=http://127.0.0.1:$(sed -n 's/.* port \([0-9]*\) .*/\1/p' "$tmp/server.log")
+    wait_until test -s server.log
+    read -r url secure_url <server.log
+}
+
+# A digest of all that is in these folders.
+snapshot() {
+    find "$@" -printf '%p %y %l %m\n' -type f -exec sha256sum {} + | sort
 }
 
 wait_until() {

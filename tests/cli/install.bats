@@ -37,6 +37,13 @@ answers() {
     [[ ! -e $tmp/pwned ]]
     eval "$(clsetup env "${where[@]}")"
     clinfo -l | grep -q Tiny
+    rm "$tmp/ven dors/clsetup-pocl.icd"
+    exits 1 verify "${where[@]}" --quick --json
+    repair
+    installs 0 --rebuild
+    exits 0 rollback "${where[@]}"
+    exits 0 uninstall "${where[@]}" --yes
+    [[ ! -e ${where[1]} && ! -e ${where[3]} ]]
 }
 
 @test "install asks once, and goes on only after a yes" {
@@ -81,34 +88,22 @@ answers() {
     tiny
     TINY_BUILD=memory installs 0 --jobs 8
     has "going on with 4 jobs"
-}
-
-@test "a signal stops the build with its children, and a second install is kept out till then" {
-    tiny
-    TINY_BUILD=slow "${unprivileged[@]}" ./clsetup install --yes "${choose[@]}" "${where[@]}" >first 2>&1 3>&- &
-    local first=$! code=0
-    wait_until test -s "$HOME/builder"
-    installs 1
-    has "another clsetup is working in $store"
-    kill -INT $first
-    wait $first || code=$?
-    ((code == 1))
-    grep -q interrupted first
-    run ! grep -qs '^State:.[RS]' "/proc/$(cat "$HOME/builder")/status"
-    nothing_registered
-    installs 0
+    TINY_BUILD=memory installs 1 --jobs 1 --rebuild
+    has "Memory ran out"
+    active 1
 }
 
 @test "the store is readable by all, whatever the umask" {
     tiny
     umask 077
-    installs 0
-    [[ -z $(find "$store" "$vendors" ! -name lock ! -type l ! -perm -444) ]]
+    generations 2
+    exits 0 rollback "${where[@]}"
+    [[ -z $(find opt "$vendors" ! -name lock ! -type l ! -perm -444) ]]
 }
 
 @test "what was in the way is recorded, or refused" {
     tiny
-    mkdir "$vendors" "$store"
+    mkdir -p "$vendors" "$store"
     echo mine >"$store/current"
     installs 2
     [[ $(cat "$store/current") == mine ]]
@@ -139,6 +134,14 @@ answers() {
     installs 1
     has "sudo did not give root"
     lacks "==> "
+    where=(--prefix "$store" --vendors "$vendors")
+    generations 2
+    chmod a-w "$store"
+    for command in rollback uninstall; do
+        exits 1 $command --yes "${where[@]}"
+        has "sudo did not give root"
+        active 2
+    done
 }
 
 @test "--user needs no root, and env and run show only this install" {

@@ -43,6 +43,7 @@ machine_file() {
 machine_driver() {
     put "$1/fake-gpus" "$(tr ';' '\n' <<<"${*:2}" | sed 's/^ *//')\n"
     cp "$build/fakes/libcuda.so.1" "$root$1"
+    [[ $* != *version* ]] || cp "$build/fakes/libcuda.so.1" "$root$1/libnvidia-ml.so.1"
 }
 
 machine_nvidia() {

@@ -24,7 +24,7 @@ called() {
     done
 }
 
-@test "each manager installs what is missing, under one sudo, and it is recorded" {
+@test "each manager installs what is missing, under one sudo, and uninstall lists it" {
     for manager in apt dnf pacman zypper; do
         with_manager $manager
         installs 0
@@ -36,7 +36,41 @@ called() {
         pacman) called '^pacman --database --asexplicit libmaths1$' ;;
         zypper) called ' refresh$' ;;
         esac
+        exits 0 uninstall --yes "${where[@]}" --json
+        json '.packages | sort' '["libwidget","widget-dev"]'
+        [[ -e bin/widget ]]
     done
+}
+
+@test "uninstall takes back the marks that the install made" {
+    with_manager apt
+    installs 0
+    exits 0 uninstall --yes "${where[@]}"
+    has "clsetup added these packages"
+    has "libwidget widget-dev"
+    called '^apt-mark auto libmaths1$'
+}
+
+@test "a library that an installed package has lost is repaired by that package" {
+    with_manager apt
+    installs 0
+    rm llvm/lib/libLLVM-tiny.so
+    exits 1 verify "${where[@]}" --json
+    json .repair "sudo apt-get install --reinstall libmaths1"
+}
+
+@test "a root helper that is killed is named, and the same command finishes" {
+    with_manager apt
+    FAKE_MANAGER=slow start_install
+    wait_until test -s "$HOME/installer"
+    kill -KILL "$(cat "$HOME/installer")"
+    touch "$HOME/go-on"
+    wait "$running" || grep -q 'error: the root helper has stopped' out
+    nothing_registered
+    wait_until test -e bin/widget
+    installs 0
+    exits 0 uninstall --yes "${where[@]}"
+    has "has no record that they came"$':\n'widget-dev
 }
 
 @test "a plan reports a simulation only where one ran, and asks for no root" {
@@ -82,13 +116,13 @@ vetoed() {
 
 @test "Ctrl-C lets a package transaction finish, and stops after it" {
     with_manager apt
-    FAKE_MANAGER=slow "${unprivileged[@]}" ./clsetup install --yes "${choose[@]}" "${where[@]}" >out 2>&1 3>&- &
-    local main=$! code=0
+    FAKE_MANAGER=slow start_install
+    local code=0
     wait_until test -s "$HOME/installer"
     json .requested '["widget-dev"]' "$store/changes.json"
-    kill -INT $main "$(cat "$HOME/installer")"
+    kill -INT "$running" "$(cat "$HOME/installer")"
     touch "$HOME/go-on"
-    wait $main || code=$?
+    wait "$running" || code=$?
     [[ $code == 1 && -e bin/widget ]]
     grep -q 'error: interrupted' out
     json '.packages | length' 2 "$store/changes.json"

@@ -6,12 +6,14 @@ checksum() {
 }
 
 tiny() {
-    store=$tmp/store vendors=$tmp/vendors
+    store=$tmp/opt/clsetup vendors=$tmp/vendors
     mkdir -p "$tmp/recipes" "$tmp/mirror"
     cp -r "$tests/fakes/tiny" "$tmp/tiny-0.1"
     cp "$build/fakes/libtiny.so" "$tmp/tiny-0.1"
     tar -C "$tmp" -czf "$tmp/mirror/tiny.tar.gz" tiny-0.1
     root='' machine_llvm 16.0.0 "$tmp/llvm"
+    cp "$build/fakes/libLLVM-tiny.so" "$tmp/llvm/lib"
+    export LD_LIBRARY_PATH=$tmp/llvm/lib
     printf -- '--- a/README\n+++ b/README\n@@ -1 +1 @@\n-as released\n+patched\n' >"$tmp/recipes/tiny.patch"
     cat >"$tmp/recipes/tiny.ini" <<EOF
 [recipe]
@@ -60,6 +62,11 @@ recipe() {
     printf '%s\n' "$@" >>"$tmp/recipes/tiny.ini"
 }
 
+# Puts the mirror's tarball, as it is now, in the recipe.
+trust_tarball() {
+    sed -i "s/^sha256 = .*/sha256 = $(checksum "$tmp/mirror/tiny.tar.gz")/" "$tmp/recipes/tiny.ini"
+}
+
 # Changes the recipe, so that the next install makes a new generation.
 another_build() {
     recipe '[cmake]' "define = LINE=$(wc -l <"$tmp/recipes/tiny.ini")"
@@ -75,11 +82,39 @@ nothing_registered() {
         complain "something was registered"
 }
 
+# active N: programs get that generation.
+active() {
+    [[ $(cat "$vendors/clsetup-pocl.icd") == "$store/gen/$1/lib/libtiny.so" ]] ||
+        complain "generation $1 is not the active one"
+}
+
+# generations N: installs so many, each another build.
+generations() {
+    for _ in $(seq "$1"); do
+        another_build
+        installs 0
+    done
+}
+
+# Starts an install that writes to the file "out", as $running.
+start_install() {
+    "${unprivileged[@]}" "$tmp/clsetup" install --yes "${choose[@]}" "${where[@]}" "$@" >out 2>&1 3>&- &
+    running=$!
+}
+
+# Runs the command that a failed verify --json has named.
+repair() {
+    local words
+    eval "words=($(jq -r .repair <<<"$output"))"
+    [[ ${words[0]} == clsetup ]] || complain "the repair is ${words[*]}"
+    exits 0 "${words[@]:1}" --yes
+}
+
 # Two GPUs and a toolkit, for the cuda device.
 tiny_gpus() {
-    root='' machine_driver "$tmp/driver" 'cuda 12080; gpu 8 9 First; gpu 8 6 Second'
+    root='' machine_driver "$tmp/driver" 'cuda 12080; version 572.16; gpu 8 9 First; gpu 8 6 Second'
     root='' machine_toolkit "$tmp/cuda" 12080
-    export LD_LIBRARY_PATH=$tmp/driver TINY_DEVICES='gpu gpu'
+    export LD_LIBRARY_PATH=$LD_LIBRARY_PATH:$tmp/driver TINY_DEVICES='gpu gpu'
     choose+=(--set devices=cuda --set "cuda=$tmp/cuda")
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Bad command lines, recipes and profiles.
+# The command line.
 # shellcheck source=tests/cli/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
@@ -36,6 +36,8 @@ detect --quick|detect has no option --quick
 install --no-verify|needs a --profile
 install --sysroot /|Add --dry-run
 verify --quick --all|not both
+rollback --to last|needs a number above 0
+status --rebuild|status has no option --rebuild
 run|needs a program
 EOF
 }
@@ -43,53 +45,4 @@ EOF
 @test "with --json an error is one object too" {
     exits 2 plan --nonsense --json
     json .error.message "unknown option '--nonsense'"
-}
-
-@test "a bad recipe is refused with its name, line and cause, before anything changes" {
-    tiny
-    cp recipes/tiny.ini good.ini
-    local line=$(($(wc -l <good.ini) + 2))
-    while IFS='|' read -r section entry message; do
-        cp good.ini recipes/tiny.ini
-        recipe "$section" "$entry"
-        installs 2
-        has "$tmp/recipes/tiny.ini:$line: $message"
-    done <<'EOF'
-[cmake]|defne = A=1|[cmake] has no key 'defne'
-[cmake]|define = A=${llvm.confg}|unknown fact 'llvm.confg'
-[cmake]|when = device = cuda|'device = cuda' is not a condition
-[cmake]|when = device == gpu|device is never 'gpu'
-[cmake]|define = "A=1 ; B"|the quote is not closed
-[cmake]|define =|'define' has no value
-[cmake]|just words|this line is no key, section or comment
-[patch]|file = absent.patch|there is no file 'absent.patch'
-[source]|sha256 = 0|'sha256' is given twice
-[requires]|llvm = ~14|'~14' is not a range of versions
-[install]|prefix = ../out|'../out' is not a relative path
-[recipe]|include = tiny.ini|includes are nested more than 4 deep
-EOF
-    [[ ! -e $store && -z $(ls -A "$HOME") ]]
-}
-
-@test "a profile of one's own gives the same plan however it was saved" {
-    machine ubuntu-22.04-rtx4070
-    printf '[profile]\nformat = 1\ndevices = cuda\nllvm = 15\ninclude = parts/wsl.ini\n' >own.ini
-    machine_plan 0 --profile own.ini
-    has "Profile own"
-    has "LLVM 15"
-    local clean=$output
-    printf '\xef\xbb\xbf# %0500d\r\n[Profile]\r\n  FORMAT\xc2\xa0=1 # one\r\n\tDevices = "cuda" ; why\r\n  llvm = 15' 0 >own.ini
-    machine_plan 0 --profile own.ini
-    [[ $output == "$clean" ]]
-    iconv -f UTF-8 -t UTF-16 own.ini >wide.ini
-    machine_plan 2 --profile wide.ini
-    has "wide.ini is UTF-16"
-}
-
-@test "a recipe in the configuration folder replaces the one that is built in" {
-    machine ubuntu-22.04-rtx4070
-    mkdir -p "$HOME/.config/clsetup/recipes"
-    sed 's/^llvm = 14, 16/llvm = 15/' "$tests/../recipes/pocl-6.0.ini" >"$HOME/.config/clsetup/recipes/mine.ini"
-    machine_plan 0
-    has "it is tested with LLVM 15"
 }

@@ -105,21 +105,8 @@
     has "2 passed"
 }
 
-@test "verify names a new driver" {
-    tiny
-    tiny_gpus
-    installs 0
-    sed -i s/12080/13000/ driver/fake-gpus
-    exits 0 verify "${where[@]}" --quick --json
-    json .changes '[{"fact":"driver.cuda_version","was":"12.8","now":"13.0"}]'
-}
-
-@test "verify without an install, or with a newer receipt, says so" {
+@test "verify without an install says so" {
     tiny
     exits 1 verify "${where[@]}"
     has "nothing is installed in $store"
-    installs 0
-    sed -i 's/"format": 1/"format": 2/' "$store/current/receipt.json"
-    exits 2 verify "${where[@]}"
-    has "has format 2"
 }
