@@ -25,6 +25,7 @@ user=(setpriv --reuid=clsetup-test --regid=clsetup-test --init-groups
     ${http_proxy:+"http_proxy=$http_proxy"})
 
 step "./bootstrap install --profile cpu"
+automatic=$(apt-mark showauto)
 expect 'Number of platforms +0' "${user[@]}" clinfo
 "${user[@]}" python3 tests/e2e/terminal.py "$password" \
     ./bootstrap install --profile cpu "${source_options[@]}"
@@ -32,8 +33,11 @@ expect '^1[0-9][0-9] passed, [0-9] skipped, 0 failed' \
     jq -r '.checks[] | select(.name == "suite").detail' /opt/clsetup/current/receipt.json
 [[ -z $(find /opt/clsetup ! -user root) ]] || fail "the store is not root's alone"
 
-step "sudo clsetup install builds as the user too"
+step "a damaged file is repaired by sudo clsetup install, which builds as the user too"
 echo 'clsetup-test ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/clsetup-test
+expect 'nothing to do' "${user[@]}" clsetup install --profile cpu
+echo damaged >>/opt/clsetup/current/pocl.icd
+refused 'pocl.icd is damaged' "${user[@]}" clsetup verify --if-changed
 expect 'as generation 2' "${user[@]}" sudo clsetup install --profile cpu --yes --no-verify
 [[ -z $(find "$home" ! -user clsetup-test) ]] || fail "root has left files in the user's home"
 
@@ -47,3 +51,13 @@ expect 'Found OpenCL' "${user[@]}" cmake -S tests/e2e -B "$home/hello"
 expect 'Built target hello' "${user[@]}" cmake --build "$home/hello"
 expect '^right 0 cpu .*PoCL 6.0' "${user[@]}" "$home/hello/hello"
 expect 'Generation 2 .* works' "${user[@]}" clsetup verify --quick
+
+step "rollback and uninstall, through sudo"
+refused 'generation 1 would not work' "${user[@]}" clsetup rollback
+sed -i '$d' /opt/clsetup/gen/1/pocl.icd
+expect 'Generation 1 is active' "${user[@]}" clsetup rollback
+expect '^right 0 cpu .*PoCL 6.0' "${user[@]}" "$home/hello/hello"
+expect 'is removed' "${user[@]}" clsetup uninstall --yes
+[[ ! -e /opt/clsetup && ! -e /etc/OpenCL ]] || fail "the uninstall has left something"
+[[ $(apt-mark showauto) == "$automatic" ]] || fail "packages are not marked as they were"
+expect 'Number of platforms +0' "${user[@]}" clinfo

@@ -26,10 +26,9 @@ shadow() {
     local copy entry
     copy=$(mktemp -d -p "$scratch")
     chmod 755 "$copy"
+    find "$1/" -mindepth 1 -maxdepth 1 -type f,l -exec cp -a -t "$copy" {} +
     for entry in "$1"/*; do
-        if [[ -L $entry || -f $entry ]]; then
-            cp -a "$entry" "$copy"
-        elif [[ -e $entry && $entry != "${2:-}" ]]; then
+        if [[ -e $entry && ! -e $copy/${entry##*/} && ! -L $entry && $entry != "${2:-}" ]]; then
             if [[ -d $entry ]]; then mkdir "$copy/${entry##*/}"; else touch "$copy/${entry##*/}"; fi
             mount --rbind "$entry" "$copy/${entry##*/}"
         fi
@@ -66,6 +65,16 @@ expect() {
     shift
     output=$("$@" 2>&1) || fail "$* exited with $?:"$'\n'"$output"
     grep -E -- "$pattern" <<<"$output" || fail "$* printed no '$pattern':"$'\n'"$output"
+}
+
+# refused PATTERN COMMAND...: the same, for a command that exits with 1.
+refused() {
+    local pattern=$1 output status=0
+    shift
+    output=$("$@" 2>&1) || status=$?
+    echo "$output"
+    ((status == 1)) || fail "$* exited with $status, not 1"
+    grep -qE -- "$pattern" <<<"$output" || fail "$* printed no '$pattern'"
 }
 
 # Sets $source_options for a real build, which never calls PoCL's own host: the tarball is
