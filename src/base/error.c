@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/interrupt.h"
+
 #include <errno.h>
 #include <string.h>
 
@@ -21,6 +23,7 @@ void error_set_errno(struct error *err, const char *action, const char *path)
         hint = "Free some disk space, then run the command again.";
     else if (cause == EACCES || cause == EPERM)
         hint = "Check who owns it and the folders above it (ls -ld).";
-    error_set(err, ERROR_FAILED, hint, "cannot %s %s: %s", action, path, strerror(cause));
+    if (cause != EINTR || interrupt_check(err))
+        error_set(err, ERROR_FAILED, hint, "cannot %s %s: %s", action, path, strerror(cause));
     errno = cause;
 }

@@ -27,10 +27,17 @@ bool fs_exists(const char *path)
     return path && access(path, F_OK) == 0;
 }
 
-bool fs_missing(const char *path)
+bool fs_look(const char *path, bool *there, struct error *err)
 {
     struct stat info;
-    return lstat(path, &info) != 0 && (errno == ENOENT || errno == ENOTDIR);
+    *there = lstat(path, &info) == 0;
+    return *there || errno == ENOENT || errno == ENOTDIR || FAIL_ERRNO(err, "read", path);
+}
+
+bool fs_missing(const char *path)
+{
+    bool there = false;
+    return fs_look(path, &there, &(struct error){0}) && !there;
 }
 
 bool fs_is_dir(const char *path)

@@ -20,6 +20,8 @@ bool fs_exists(const char *path);
 bool fs_is_dir(const char *path);
 bool fs_is_program(const char *path);
 
+/* Whether anything, even a dead link, is there. Fails where the disk does. */
+bool fs_look(const char *path, bool *there, struct error *err);
 /* Only when it is known that nothing, not even a link, is there: a failing disk gives false. */
 bool fs_missing(const char *path);
 

@@ -24,7 +24,10 @@ static const char *path_in(const char *prefix)
 bool changes_load(const char *prefix, struct changes *changes, struct error *err)
 {
     *changes = (struct changes){0};
-    if (fs_missing(path_in(prefix))) {
+    bool there = false;
+    if (!fs_look(path_in(prefix), &there, err))
+        return false;
+    if (!there) {
         changes->format = CHANGES_FORMAT;
         return true;
     }
@@ -72,9 +75,10 @@ const char *entry_target(const char *prefix)
 
 static bool read_entry(struct entry_change *entry, struct error *err)
 {
-    if (!fs_link_target(entry->path, &entry->was_link, err))
+    bool there = false;
+    if (!fs_link_target(entry->path, &entry->was_link, err) || !fs_look(entry->path, &there, err))
         return false;
-    if (entry->was_link || fs_missing(entry->path))
+    if (entry->was_link || !there)
         return true;
     struct text text;
     if (!fs_read(entry->path, &text, err))
