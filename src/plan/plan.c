@@ -153,7 +153,7 @@ static bool plan_new_generation(const struct solver *solver, const struct soluti
                            ? "--rebuild asks for that"
                            : "the choices, the recipe or the machine call for another build");
     plan->afresh =
-        request->rebuild || (installed->lost_libraries &&
+        request->rebuild || (installed->generation && installed->lost_libraries &&
                              str_eq(installed->generation->receipt.build.key, plan->build.key));
     plan->choices = solution->choices;
     plan->licence = solution->cuda.recipe ? solution->cuda.recipe->licence : NULL;

@@ -58,12 +58,13 @@ fails_then_heals() {
     tiny
     serve mirror
     faults stall good
-    start_install --mirror "$url"
+    choose+=(--mirror "$url")
+    start_install
     wait_until test -s "$HOME/.cache/clsetup/.download-tiny.tar.gz/part"
     kill -INT "$running"
     wait "$running" || grep -q 'error: interrupted' out
     nothing_registered
-    installs 0 --mirror "$url"
+    installs 0
     requested 0 1000
     [[ $(ls -A "$HOME/.cache/clsetup") == tiny.tar.gz ]]
 }

@@ -98,7 +98,7 @@ generations() {
 
 # Starts an install that writes to the file "out", as $running.
 start_install() {
-    "${unprivileged[@]}" "$tmp/clsetup" install --yes "${choose[@]}" "${where[@]}" "$@" >out 2>&1 3>&- &
+    "${unprivileged[@]}" "$tmp/clsetup" install --yes "${choose[@]}" "${where[@]}" >out 2>&1 3>&- &
     running=$!
 }
 
