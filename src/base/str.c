@@ -97,25 +97,25 @@ bool str_glob(const char *text, const char *pattern)
 }
 
 /* The patterns are the program's own, so there are few. */
-static const regex_t *compiled(const char *pattern)
+static const regex_t *compiled(const char *pattern, int flags)
 {
     static VEC(struct {
         const char *pattern;
+        int flags;
         regex_t *regex;
     }) known;
     FOR_EACH (entry, known)
-        if (str_eq(entry->pattern, pattern))
+        if (entry->flags == flags && str_eq(entry->pattern, pattern))
             return entry->regex;
     regex_t *regex = NEW(regex_t);
-    if (regcomp(regex, pattern, REG_EXTENDED) != 0)
+    if (regcomp(regex, pattern, REG_EXTENDED | flags) != 0)
         abort();
-    PUSH(known, {str_dup(pattern), regex});
+    PUSH(known, {str_dup(pattern), flags, regex});
     return regex;
 }
 
-strv str_match(const char *text, const char *pattern)
+static strv groups_of(const char *text, const regex_t *regex)
 {
-    const regex_t *regex = compiled(pattern);
     strv groups = {0};
     regmatch_t found[regex->re_nsub + 1];
     if (text && regexec(regex, text, COUNT(found), found, 0) == 0)
@@ -125,18 +125,20 @@ strv str_match(const char *text, const char *pattern)
     return groups;
 }
 
+strv str_match(const char *text, const char *pattern)
+{
+    return groups_of(text, compiled(pattern, 0));
+}
+
 strv str_match_line(const char *text, const char *pattern)
 {
-    const strv lines = str_split(text, "\n");
-    strv groups = {0};
-    FOR_EACH (line, lines)
-        groups = groups.count ? groups : str_match(*line, pattern);
-    return groups;
+    return groups_of(text, compiled(pattern, REG_NEWLINE));
 }
 
 bool str_to_long(const char *text, long *number)
 {
-    if (!str_match(text, "^[0-9]{1,15}$").count)
+    const size_t digits = text ? strspn(text, "0123456789") : 0;
+    if (!digits || digits > 15 || text[digits])
         return false;
     *number = strtol(text, NULL, 10);
     return true;

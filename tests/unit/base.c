@@ -40,6 +40,18 @@ TEST(one_good_line_does_not_make_a_text_match)
 {
     assert_int_equal(str_match("../..\nabc", "^[a-f]+$").count, 0);
     assert_list(str_match_line("../..\nabc\ndef", "^[a-f]+$"), "abc");
+    assert_list(str_match_line("CPU: abc\ndef", "CPU: [^ ]+"), "CPU: abc");
+}
+
+TEST(a_number_is_one_to_fifteen_digits)
+{
+    long number = 0;
+    assert_true(str_to_long("999999999999999", &number));
+    assert_int_equal(number, 999999999999999);
+    const strv bad = STRV("", "1000000000000000", "-1", "+1", " 1", "1 ", "1\n", "1.0");
+    FOR_EACH (text, bad)
+        assert_false(str_to_long(*text, &number));
+    assert_false(str_to_long(NULL, &number));
 }
 
 TEST(paths)
