@@ -18,6 +18,7 @@ static void report_changes(const struct context *context, const struct survey *s
 
 static bool answer_unchanged(const struct context *context, const struct proof *proof)
 {
+    /* Encoding text opens iconv's files, which a login script should not pay for. */
     if (!context->options.json)
         return true;
     outcome_checks(context->json, true, &(struct verification){.platform = proof->platform});
