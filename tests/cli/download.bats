@@ -62,7 +62,8 @@ fails_then_heals() {
     start_install
     wait_until test -s "$HOME/.cache/clsetup/.download-tiny.tar.gz/part"
     kill -INT "$running"
-    wait "$running" || grep -q 'error: interrupted' out
+    ends 1
+    has "error: interrupted"
     nothing_registered
     installs 0
     requested 0 1000

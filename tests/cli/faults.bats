@@ -17,12 +17,9 @@ sticks() {
 
 # stopped SIGNAL STATUS: sends it to the running install, once that is stuck.
 stopped() {
-    local code=0
     wait_until test -s "$HOME/stuck"
     kill "-$1" "$running"
-    wait "$running" || code=$?
-    said=$(cat out)
-    ((code == $2)) || complain "it exited with $code"
+    ends "$2"
 }
 
 # interrupted TITLE: Ctrl-C in an upgrade that sticks at this step.

@@ -65,7 +65,8 @@ called() {
     wait_until test -s "$HOME/installer"
     kill -KILL "$(cat "$HOME/installer")"
     touch "$HOME/go-on"
-    wait "$running" || grep -q 'error: the root helper has stopped' out
+    ends 1
+    has "error: the root helper has stopped"
     nothing_registered
     wait_until test -e bin/widget
     installs 0
@@ -117,14 +118,13 @@ vetoed() {
 @test "Ctrl-C lets a package transaction finish, and stops after it" {
     with_manager apt
     FAKE_MANAGER=slow start_install
-    local code=0
     wait_until test -s "$HOME/installer"
     json .requested '["widget-dev"]' "$store/changes.json"
     kill -INT "$running" "$(cat "$HOME/installer")"
     touch "$HOME/go-on"
-    wait "$running" || code=$?
-    [[ $code == 1 && -e bin/widget ]]
-    grep -q 'error: interrupted' out
+    ends 1
+    has "error: interrupted"
+    [[ -e bin/widget ]]
     json '.packages | length' 2 "$store/changes.json"
     nothing_registered
 }

@@ -102,6 +102,14 @@ start_install() {
     running=$!
 }
 
+# ends STATUS: waits for that install. `has` then looks in what it wrote.
+ends() {
+    local code=0
+    wait "$running" || code=$?
+    said=$(cat out)
+    ((code == $1)) || complain "it exited with $code"
+}
+
 # Runs the command that a failed verify --json has named.
 repair() {
     local words
