@@ -11,7 +11,8 @@ static const char *known_cause(const struct exam *exam, strv lines)
 {
     const finding_list known = explain_output(exam->request->knowledge, lines);
     /* The kernel that was tried is right, whatever a message says of kernels. */
-    const strv of_kernels = STRV("kernel-*", "invalid-ptx", "opencl-c-version", "no-device");
+    const strv of_kernels =
+        STRV("kernel-*", "builtin-missing", "invalid-ptx", "opencl-c-version", "no-device");
     FOR_EACH (finding, known)
         if (!strv_glob(of_kernels, finding->id))
             return finding->id;

@@ -163,6 +163,7 @@ EOF
     fix_is cpu-unknown-to-llvm "clsetup install --profile cpu"
     NEIGHBOUR_LOG="a.cl:1:1: error: something new" finds 1 error:device-fails
     says device-fails "something new"
+    NEIGHBOUR_LOG="Cannot find symbol _Z13get_global_idj in kernel library" finds 1 error:device-fails
     NEIGHBOUR_FAULT=crash finds 1 error:device-fails
     machine_wsl2
     machine_nvidia 'cuda 12020; gpu 8 9 RTX 4070'
