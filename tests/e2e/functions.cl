@@ -35,7 +35,7 @@ __attribute__((noinline)) static int place(uint dimension)
 kernel void places(global int *out, constant int *scale, local int *shared, struct pair pair)
 {
     local int own[1];
-    const size_t item = get_group_id(0) + get_num_groups(0) * get_group_id(1);
+    const size_t item = get_global_linear_id() * get_enqueued_local_size(0) + get_local_linear_id();
     own[0] = place(get_work_dim() - 1);
     shared[0] = place(0) * scale[0];
     barrier(CLK_LOCAL_MEM_FENCE);

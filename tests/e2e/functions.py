@@ -15,7 +15,7 @@ source = pathlib.Path(__file__).with_suffix(".cl").read_text()
 values = numpy.linspace(-2, 2, ITEMS, dtype=numpy.float32)
 arrays = [pyopencl.array.to_device(queue, start) for start in
           (values.repeat(3), numpy.zeros(11, numpy.int32), numpy.zeros(11, numpy.uint64))]
-program = pyopencl.Program(context, source).build()
+program = pyopencl.Program(context, source).build("-cl-std=CL3.0")
 program.builtins(queue, (ITEMS,), None, *(a.data for a in arrays))
 x, small, large = (array.get() for array in arrays)
 
