@@ -1,4 +1,4 @@
-/* What PoCL 6.0's CUDA device does only by the recipe's patches. */
+/* What the recipe's patches change on PoCL 6.0's CUDA device. */
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 
@@ -26,7 +26,13 @@ struct pair {
     long value;
 };
 
-__attribute__((noinline)) static int place(uint dimension)
+/* This one stays a call. */
+__attribute__((noinline)) int times(constant int *scale, local const int *value, struct pair pair)
+{
+    return scale[0] * value[get_local_id(0)] + pair.tag;
+}
+
+__attribute__((noinline)) int place(uint dimension)
 {
     return get_global_id(dimension) + 1000 * get_global_offset(dimension);
 }
@@ -37,8 +43,14 @@ kernel void places(global int *out, constant int *scale, local int *shared, stru
     local int own[1];
     const size_t item = get_global_linear_id() * get_enqueued_local_size(0) + get_local_linear_id();
     own[0] = place(get_work_dim() - 1);
-    shared[0] = place(0) * scale[0];
+    shared[0] = place(0);
     barrier(CLK_LOCAL_MEM_FENCE);
-    out[2 * item] = shared[0] + pair.tag;
+    out[2 * item] = times(scale, shared, pair);
     out[2 * item + 1] = own[0] + pair.value;
+}
+
+/* The compiler may count on this size, which is large enough for the driver to be told of it. */
+kernel __attribute__((reqd_work_group_size(32, 16, 1))) void sizes(global int *out)
+{
+    out[get_local_linear_id()] = 1000 * get_local_size(1) + 32 * get_local_id(1) + get_local_id(0);
 }

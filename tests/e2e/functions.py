@@ -40,4 +40,8 @@ for left, top in ((0, 0), (10, 20)):
     places(queue, (3, 2), (1, 1), out.data, scale.data, pyopencl.LocalMemory(4), pair, global_offset=(left, top))
     wrong += (out.get() != [value for y in range(2) for x in range(3)
                             for value in (3 * (x + 1001 * left) + 5, y + 1001 * top + 7)]).sum()
+
+whole = pyopencl.array.to_device(queue, numpy.zeros(2048, numpy.int32))
+program.sizes(queue, (32, 16), (32, 16), whole.data.get_sub_region(4096, 2048))
+wrong += (whole.get() != numpy.pad(16000 + numpy.arange(512), (1024, 512))).sum()
 print(wrong, "wrong on", context.devices[0].name)
