@@ -14,16 +14,16 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 SOURCES := $(wildcard src/*/*.c)
 ASSETS := $(sort $(wildcard recipes/*.ini recipes/*/* profiles/*.ini profiles/*/* \
-	knowledge/*.ini knowledge/*/*.ini src/verify/kernels/*.cl))
+	knowledge/*.ini knowledge/*/*.ini src/*/kernels/*.cl))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c) tests/fuzz/targets.c)
 C_FILES := $(wildcard src/*.c src/*/*.[ch] tests/*/*.[ch])
 CXX_FILES := $(wildcard tests/*/*.cpp)
-KERNELS := $(wildcard src/verify/kernels/*.cl tests/*/*.cl)
+KERNELS := $(wildcard src/*/kernels/*.cl tests/*/*.cl)
 SCRIPTS := bootstrap .ci/run tools/embed tests/run tests/fuzz/run \
 	$(wildcard tests/*/*.bats tests/*/*.bash tests/*/*.sh tests/*/*/*.sh)
 
-.PHONY: all install test unit fakes sanitized fuzz lint format clean
+.PHONY: all install test bench unit fakes sanitized fuzz lint format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/clsetup
@@ -33,6 +33,9 @@ $(BUILD)/clsetup: $(BUILD)/src/main.o $(OBJECTS)
 
 $(BUILD)/unit: $(UNIT_OBJECTS) $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK) $$(pkg-config --libs cmocka)
+
+$(BUILD)/shapes: $(BUILD)/tests/e2e/shapes.o $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK)
 
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/main.o $(BUILD)/tests/fuzz/targets.o $(OBJECTS)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LINK)
@@ -73,8 +76,11 @@ fuzz:
 		build/fuzz/fuzzer
 	tests/fuzz/run $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
-test: all unit fakes sanitized
+test: all unit fakes sanitized $(BUILD)/shapes
 	tests/run
+
+bench: all
+	python3 -B tests/bench/table.py $(BENCH)
 
 lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	$(MAKE) BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror' all
@@ -93,4 +99,4 @@ format:
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d) $(UNIT_OBJECTS:.o=.d) $(BUILD)/src/main.d
+-include $(OBJECTS:.o=.d) $(UNIT_OBJECTS:.o=.d) $(BUILD)/src/main.d $(BUILD)/tests/e2e/shapes.d

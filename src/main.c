@@ -1,3 +1,4 @@
+#include "bench/measure.h"
 #include "cli/cli.h"
 #include "probe/compile.h"
 #include "probe/cuda.h"
@@ -9,7 +10,8 @@ static const struct {
     const char *name;
     probe_fn *run;
 } probes[] = {{"cuda", cuda_probe},       {"nvml", nvml_probe},   {"platforms", platforms_probe},
-              {"compute", compute_probe}, {"trial", trial_probe}, {"compile", compile_probe}};
+              {"compute", compute_probe}, {"trial", trial_probe}, {"compile", compile_probe},
+              {"measure", measure_probe}};
 
 int main(int argc, char **argv)
 {

@@ -60,14 +60,25 @@ static void on_line(void *context, const char *line)
         journal_emit(journal, &progress);
 }
 
+void journal_run_all(const struct journal *journal, struct proc *procs, struct proc_result *results,
+                     size_t count)
+{
+    struct journal *copy = NEW(struct journal);
+    *copy = *journal;
+    for (struct proc *proc = procs; proc != procs + count; proc++) {
+        journal_say(journal, EVENT_OUTPUT, "$ %s", strv_command(proc->argv));
+        proc->guarded = !proc->must_finish;
+        proc->on_line = on_line;
+        proc->context = copy;
+    }
+    proc_run_all(procs, results, count);
+}
+
 struct proc_result journal_run(const struct journal *journal, struct proc proc)
 {
-    struct journal copy = *journal;
-    journal_say(journal, EVENT_OUTPUT, "$ %s", strv_command(proc.argv));
-    proc.guarded = !proc.must_finish;
-    proc.on_line = on_line;
-    proc.context = &copy;
-    return proc_run(&proc);
+    struct proc_result result;
+    journal_run_all(journal, &proc, &result, 1);
+    return result;
 }
 
 strv lines_that_matter(strv lines)

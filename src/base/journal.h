@@ -35,6 +35,8 @@ void journal_say(const struct journal *journal, enum event_kind kind, const char
 
 /* Runs a child with its command and output logged. Ninja's and CTest's counts become progress. */
 struct proc_result journal_run(const struct journal *journal, struct proc proc);
+void journal_run_all(const struct journal *journal, struct proc *procs, struct proc_result *results,
+                     size_t count);
 /* Fails unless the child did well, with the lines of its output that matter. */
 bool journal_judge(const struct proc_result *result, const char *what, const char *hint,
                    struct error *err);

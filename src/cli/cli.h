@@ -6,7 +6,7 @@
 
 struct options {
     const char *profile, *prefix, *vendors, *cache, *mirror, *sysroot, *facts;
-    const char *application, *device;
+    const char *application, *device, *save, *compare;
     strv settings, recipes, accepted, build_options;
     long jobs, to;
     bool user, offline, no_verify, dry_run, yes, rebuild, quick, all, if_changed, fix, report;
@@ -39,6 +39,7 @@ enum command_id {
     DOCTOR = 1 << 9,
     EXPLAIN = 1 << 10,
     COMPILE = 1 << 11,
+    BENCH = 1 << 12,
 };
 
 struct command {
@@ -51,7 +52,7 @@ struct command {
 
 command_fn command_detect, command_plan, command_install, command_verify, command_env, command_run,
     command_status, command_rollback, command_uninstall, command_doctor, command_explain,
-    command_compile;
+    command_compile, command_bench;
 
 int cli_main(strv args);
 

@@ -1,52 +1,25 @@
 #include "doctor/blame.h"
 
-#include "base/env.h"
 #include "base/fs.h"
-#include "doctor/doctor.h"
-#include "doctor/scratch.h"
 #include "knowledge/explain.h"
+#include "probe/choice.h"
 #include "probe/compile.h"
-#include "probe/trial.h"
+#include "probe/scratch.h"
 
 #include <string.h>
 
 /* What the builds of one run share. */
-struct bench {
+struct attempt {
     const struct blame_request *request;
     const char *scratch;
     struct compile_call call;
 };
 
-static bool is_meant(const char *wanted, const struct device *device, size_t platform, size_t index)
+static struct compile_answer build(const struct attempt *attempt, const char *name,
+                                   const char *options)
 {
-    if (str_match(wanted, "^[0-9]+(:[0-9]+)?$").count)
-        return str_eq(wanted, str_fmt("%zu:%zu", platform, index)) ||
-               str_eq(wanted, str_fmt("%zu", platform));
-    if (strv_has(STRV("gpu", "cpu"), str_lower(wanted)))
-        return str_eq(str_lower(wanted), device->type);
-    return str_has(str_lower(device->name), str_lower(wanted));
-}
-
-/* Its title, or NULL. `all` gets a line for each device that is not meant. */
-static const char *choose(platform_list platforms, const char *wanted, struct compile_call *call,
-                          strv *all)
-{
-    FOR_EACH (platform, platforms) {
-        FOR_EACH (device, platform->devices) {
-            call->platform = (size_t)(platform - platforms.items);
-            call->device = (size_t)(device - platform->devices.items);
-            if (is_meant(wanted, device, call->platform, call->device))
-                return device_title(platforms, platform, device);
-            PUSH(*all, str_fmt("%zu:%zu  %s", call->platform, call->device, device->name));
-        }
-    }
-    return NULL;
-}
-
-static struct compile_answer build(const struct bench *bench, const char *name, const char *options)
-{
-    struct compile_call call = bench->call;
-    call.file = path_join(bench->scratch, name);
+    struct compile_call call = attempt->call;
+    call.file = path_join(attempt->scratch, name);
     call.options = options;
     return compile_ask(&call);
 }
@@ -96,18 +69,18 @@ static const char *missing_function(const char *log)
 }
 
 /* A kernel that is known to be right takes the same way, first with no options and then with. */
-static struct finding find_fault(const struct bench *bench, const struct compile_answer *answer,
+static struct finding find_fault(const struct attempt *attempt, const struct compile_answer *answer,
                                  const struct blame *blame)
 {
-    const struct blame_request *request = bench->request;
-    struct compile_answer control = build(bench, "control.cl", "");
+    const struct blame_request *request = attempt->request;
+    struct compile_answer control = build(attempt, "control.cl", "");
     if (failed(&control))
         return install_fault(str_fmt("The install is at fault: %s cannot compile even a trivial "
                                      "kernel.",
                                      blame->device),
                              evidence_of(&control));
     if (*request->options)
-        control = build(bench, "control.cl", request->options);
+        control = build(attempt, "control.cl", request->options);
     if (failed(&control)) {
         struct finding finding =
             fault("options-at-fault",
@@ -148,62 +121,52 @@ static struct finding find_fault(const struct bench *bench, const struct compile
     return finding;
 }
 
-static bool compile_on_device(const struct bench *bench, const char *text, struct blame *blame,
+static bool compile_on_device(const struct attempt *attempt, const char *text, struct blame *blame,
                               struct error *err)
 {
-    const struct blame_request *request = bench->request;
+    const struct blame_request *request = attempt->request;
     /* By a link, because compilers split their options at each space. */
-    const char *beside = path_join(bench->scratch, "beside");
-    if (!fs_write(path_join(bench->scratch, "kernel.cl"), text, err) ||
-        !fs_write(path_join(bench->scratch, "control.cl"), TRIVIAL_KERNEL, err) ||
+    const char *beside = path_join(attempt->scratch, "beside");
+    if (!fs_write(path_join(attempt->scratch, "kernel.cl"), text, err) ||
+        !fs_write(path_join(attempt->scratch, "control.cl"), TRIVIAL_KERNEL, err) ||
         !fs_link(beside, path_dir(path_absolute(request->file)), err))
         return false;
     const char *include =
         str_has(text, "include") && !str_has(beside, " ") ? str_fmt(" -I %s", beside) : "";
     const struct compile_answer answer =
-        build(bench, "kernel.cl", str_trim(str_fmt("%s%s", request->options, include)));
+        build(attempt, "kernel.cl", str_trim(str_fmt("%s%s", request->options, include)));
     blame->log = str_replace(answer.compilation.log ?: "", beside, path_dir(request->file));
     /* A compiler that dies leaves no log, but may have printed its errors. */
     blame->diagnostics =
         diagnostics_read(answer.failure ? strv_join(answer.output, "\n") : blame->log,
-                         request->file, text, bench->scratch);
+                         request->file, text, attempt->scratch);
     blame->finding = failed(&answer)
-                         ? find_fault(bench, &answer, blame)
+                         ? find_fault(attempt, &answer, blame)
                          : (struct finding){.id = "kernel-compiles",
                                             .message = str_fmt("%s compiles on %s", request->file,
                                                                blame->device)};
     return true;
 }
 
-static bool compile_in(struct bench *bench, const char *text, struct blame *blame,
+static bool compile_in(struct attempt *attempt, const char *text, struct blame *blame,
                        struct error *err)
 {
-    const struct blame_request *request = bench->request;
-    strv env = scratch_env(bench->scratch, env_current());
-    if (request->vendors)
-        env = env_with(env, STRV(str_fmt("OCL_ICD_VENDORS=%s/", request->vendors)));
-    bench->call.env = env;
-    struct trial listing = {.loader = LOADER_NAME, .env = env, .list_only = true};
-    trials_run((trial_list){&(struct trial *){&listing}, 1});
-    strv all = {0};
-    blame->device = choose(listing.platforms, request->device ?: "gpu", &bench->call, &all);
-    if (!blame->device && !request->device)
-        blame->device = choose(listing.platforms, "", &bench->call, &all);
+    const struct blame_request *request = attempt->request;
+    struct device_choice choice;
+    if (!device_choose(request->device, request->vendors, attempt->scratch, &choice, err))
+        return false;
+    attempt->call = (struct compile_call){.device = choice.numbers, .env = choice.env};
+    blame->device = choice.title;
     if (blame->device)
-        return compile_on_device(bench, text, blame, err);
-    if (all.count) {
-        err->details = all;
-        return FAIL(err, ERROR_INPUT, "Give one of these numbers, gpu, cpu, or part of a name.",
-                    "there is no device '%s'", request->device);
-    }
-    blame->finding = install_fault("The install is at fault: there is no OpenCL device to compile for.",
-                                   STRV(listing.refusal ?: listing.death ?: "the loader lists none"));
+        return compile_on_device(attempt, text, blame, err);
+    blame->finding = install_fault(
+        "The install is at fault: there is no OpenCL device to compile for.", STRV(choice.absence));
     return true;
 }
 
 bool blame_compile(const struct blame_request *request, struct blame *blame, struct error *err)
 {
-    struct bench bench = {.request = request};
+    struct attempt attempt = {.request = request};
     struct text text;
     if (!fs_read(request->file, &text, err) || !text_check(request->file, &text, err)) {
         err->kind = ERROR_INPUT;
@@ -212,9 +175,9 @@ bool blame_compile(const struct blame_request *request, struct blame *blame, str
     if (!*str_trim(text.bytes))
         return FAIL(err, ERROR_INPUT, "Check that it is the right file.", "%s is empty",
                     request->file);
-    if (!scratch_make(&bench.scratch, err))
+    if (!scratch_make(&attempt.scratch, err))
         return false;
-    const bool ok = compile_in(&bench, text.bytes, blame, err);
-    fs_remove(bench.scratch, &(struct error){0});
+    const bool ok = compile_in(&attempt, text.bytes, blame, err);
+    fs_remove(attempt.scratch, &(struct error){0});
     return interrupt_check(err) && ok;
 }

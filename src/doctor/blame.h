@@ -7,7 +7,7 @@
 struct blame_request {
     const char *file;
     const char *options;
-    const char *device;  /* "P:D", "P", gpu, cpu or part of a name; NULL: the first GPU */
+    const char *device;  /* as device_choose() takes it */
     const char *vendors; /* NULL: the loader's own */
 };
 

@@ -1,8 +1,8 @@
 /* The platforms and devices of each ICD that loads, when it is alone. */
 #include "base/fs.h"
 #include "doctor/exam.h"
-#include "doctor/scratch.h"
 #include "knowledge/explain.h"
+#include "probe/scratch.h"
 
 #include <sys/param.h>
 #include <unistd.h>

@@ -1,17 +1,9 @@
 #include "base/fs.h"
 #include "doctor/exam.h"
-#include "doctor/scratch.h"
+#include "probe/choice.h"
+#include "probe/scratch.h"
 
 #include <sys/param.h>
-
-const char *device_title(platform_list platforms, const struct platform *platform,
-                         const struct device *device)
-{
-    const char *other = str_eq(device->type, "cpu") ? "CPU; " : "";
-    return str_fmt("%s (%splatform %td, device %td)", device->name,
-                   str_eq(device->type, "gpu") ? "GPU; " : other, platform - platforms.items,
-                   device - platform->devices.items);
-}
 
 static void try_all(struct exam *exam)
 {

@@ -35,7 +35,3 @@ struct diagnosis {
 
 bool doctor_examine(const struct doctor_request *request, struct diagnosis *diagnosis,
                     struct error *err);
-
-/* "NVIDIA GeForce RTX 4070 (GPU; platform 0, device 1)" */
-const char *device_title(platform_list platforms, const struct platform *platform,
-                         const struct device *device);

@@ -2,7 +2,7 @@
 #include "base/env.h"
 #include "base/fs.h"
 #include "doctor/exam.h"
-#include "doctor/scratch.h"
+#include "probe/scratch.h"
 
 #include <fcntl.h>
 #include <sys/param.h>

@@ -1,6 +1,7 @@
 #include "doctor/fit.h"
 
 #include "doctor/exam.h"
+#include "probe/choice.h"
 #include "recipe/condition.h"
 
 #define TYPE struct application

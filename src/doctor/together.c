@@ -2,8 +2,8 @@
 #include "base/env.h"
 #include "base/fs.h"
 #include "doctor/exam.h"
-#include "doctor/scratch.h"
 #include "knowledge/explain.h"
+#include "probe/scratch.h"
 
 #include <string.h>
 

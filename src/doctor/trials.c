@@ -2,7 +2,7 @@
 #include "base/env.h"
 #include "base/fs.h"
 #include "doctor/exam.h"
-#include "doctor/scratch.h"
+#include "probe/scratch.h"
 
 /* Another root's C library would not fit this program. */
 static const char *library_path(const struct root *root)

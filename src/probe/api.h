@@ -26,6 +26,7 @@
     X(clSetKernelArg, 38)                                                                          \
     X(clFinish, 47)                                                                                \
     X(clEnqueueReadBuffer, 48)                                                                     \
+    X(clEnqueueWriteBuffer, 49)                                                                    \
     X(clEnqueueNDRangeKernel, 59)
 
 #define API_DECLARE(name, place) typeof(name) *(name);

@@ -11,20 +11,14 @@ static const struct record compilation_record =
 
 bool compile_probe(strv args, json_t **answer, struct error *err)
 {
-    long platform = 0;
-    long device = 0;
     struct text text;
-    platform_list platforms = {0};
-    if (args.count != 4 || !str_to_long(args.items[0], &platform) ||
-        !str_to_long(args.items[1], &device))
+    const struct device *device = NULL;
+    if (args.count != 4)
         return FAIL(err, ERROR_INPUT, NULL, "a build needs a device, a file and options");
-    if (!fs_read(args.items[2], &text, err) || !opencl_platforms(LOADER_NAME, &platforms, err))
+    if (!fs_read(args.items[2], &text, err) || !opencl_device(args, &device, err))
         return false;
-    if ((size_t)platform >= platforms.count ||
-        (size_t)device >= platforms.items[platform].devices.count)
-        return FAIL(err, ERROR_FAILED, NULL, "the device is no longer listed");
     struct compilation compilation = {0};
-    if (!program_build(&platforms.items[platform].devices.items[device],
+    if (!program_build(device,
                        &(struct kernel_source){.text = text.bytes, .options = args.items[3]},
                        &compilation, err))
         return false;
@@ -37,8 +31,8 @@ bool compile_probe(strv args, json_t **answer, struct error *err)
 struct compile_answer compile_ask(const struct compile_call *call)
 {
     const struct proc proc = probe_proc(&(struct probe_call){
-        .args = STRV("compile", str_fmt("%zu", call->platform), str_fmt("%zu", call->device),
-                     call->file, call->options),
+        .args = STRV("compile", call->device.items[0], call->device.items[1], call->file,
+                     call->options),
         .env = call->env,
         .timeout_s = COMPILE_TIMEOUT_S,
     });

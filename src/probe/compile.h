@@ -7,7 +7,7 @@
 struct compile_call {
     const char *file;
     const char *options;
-    size_t platform, device; /* as the loader counts them */
+    strv device; /* its two numbers */ /* as the loader counts them */
     strv env;
 };
 

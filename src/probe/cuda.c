@@ -6,6 +6,8 @@
 
 /* From the driver API's stable ABI; clsetup builds without a toolkit. */
 enum {
+    ATTRIBUTE_MEMORY_KHZ = 36,
+    ATTRIBUTE_MEMORY_BUS_BITS = 37,
     ATTRIBUTE_CAPABILITY_MAJOR = 75,
     ATTRIBUTE_CAPABILITY_MINOR = 76,
     NVML_WITHOUT_GPUS = 1 | 2, /* NO_GPUS and NO_ATTACH: it need not wake them */
@@ -26,9 +28,13 @@ const struct record gpu_record =
     RECORD(struct gpu, FIELD(struct gpu, name), FIELD(struct gpu, compute_capability),
            FIELD(struct gpu, memory_bytes));
 
+static const struct record whole_gpu =
+    RECORD(struct gpu, FIELD(struct gpu, name), FIELD(struct gpu, compute_capability),
+           FIELD(struct gpu, memory_bytes), FIELD(struct gpu, bytes_per_s));
+
 static const struct record answer_record =
     RECORD(struct cuda_answer, FIELD(struct cuda_answer, cuda_version),
-           FIELD(struct cuda_answer, problem), OBJECTS(struct cuda_answer, gpus, gpu_record));
+           FIELD(struct cuda_answer, problem), OBJECTS(struct cuda_answer, gpus, whole_gpu));
 
 struct nvml_answer {
     const char *version;
@@ -43,6 +49,16 @@ static const char *failure(const struct driver_api *api, const char *call, int s
     if (api->error_name && api->error_name(status, &name) == 0 && name)
         return str_fmt("%s gave CUDA error %d (%s)", call, status, name);
     return str_fmt("%s gave CUDA error %d", call, status);
+}
+
+static long memory_rate(const struct driver_api *api, int device)
+{
+    int khz = 0;
+    int bits = 0;
+    api->attribute(&khz, ATTRIBUTE_MEMORY_KHZ, device);
+    api->attribute(&bits, ATTRIBUTE_MEMORY_BUS_BITS, device);
+    /* Two transfers in each cycle. */
+    return 2000L * khz * (bits / 8);
 }
 
 static const char *list_gpus(const struct driver_api *api, gpu_list *gpus)
@@ -65,7 +81,8 @@ static const char *list_gpus(const struct driver_api *api, gpu_list *gpus)
         if (api->memory)
             api->memory(&memory, device);
         if (!status)
-            PUSH(*gpus, {str_dup(name), str_fmt("%d.%d", major, minor), (long)memory});
+            PUSH(*gpus, {str_dup(name), str_fmt("%d.%d", major, minor), (long)memory,
+                         memory_rate(api, device)});
     }
     if (status)
         return failure(api, "listing the GPUs", status);

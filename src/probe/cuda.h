@@ -7,6 +7,7 @@ struct gpu {
     const char *name;
     const char *compute_capability;
     long memory_bytes;
+    long bytes_per_s; /* what its memory's clock and bus allow; not among the facts */
 };
 typedef VEC(struct gpu) gpu_list;
 extern const struct record gpu_record;

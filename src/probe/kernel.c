@@ -1,6 +1,9 @@
 #include "probe/kernel.h"
 
+#include "base/interrupt.h"
 #include "probe/api.h"
+
+#include <math.h>
 
 struct buffer {
     cl_mem memory;
@@ -111,12 +114,39 @@ bool kernel_add_floats(struct kernel *kernel, const float *data, size_t count,
     return add_argument(kernel, sizeof(cl_mem), &made->memory, err);
 }
 
-bool kernel_run(struct kernel *kernel, const size_t global[2], const size_t local[2],
-                struct error *err)
+bool kernel_run(struct kernel *kernel, const struct launch *launch, struct error *err)
 {
-    return succeeded("clEnqueueNDRangeKernel",
-                     api.clEnqueueNDRangeKernel(kernel->queue, kernel->kernel, 2, NULL, global,
-                                                local, 0, NULL, NULL),
+    const size_t *local = launch->local[0] ? launch->local : NULL;
+    for (int i = 0; i <= launch->repeats; i++)
+        if (!succeeded("clEnqueueNDRangeKernel",
+                       api.clEnqueueNDRangeKernel(kernel->queue, kernel->kernel, 2, NULL,
+                                                  launch->global, local, 0, NULL, NULL),
+                       err))
+            return false;
+    return succeeded("clFinish", api.clFinish(kernel->queue), err);
+}
+
+bool kernel_time(struct kernel *kernel, const struct launch *launch, int runs, double *seconds,
+                 struct error *err)
+{
+    const double enough = clock_seconds() + 0.25;
+    *seconds = INFINITY;
+    for (int run = 0; run < runs && (run < 3 || clock_seconds() < enough); run++) {
+        const double start = clock_seconds();
+        if (!kernel_run(kernel, launch, err))
+            return false;
+        *seconds = fmin(*seconds, clock_seconds() - start);
+    }
+    return true;
+}
+
+bool kernel_write(struct kernel *kernel, const struct buffer *buffer, const float *data,
+                  struct error *err)
+{
+    /* A blocking write may return before the device has the data. */
+    return succeeded("clEnqueueWriteBuffer",
+                     api.clEnqueueWriteBuffer(kernel->queue, buffer->memory, CL_TRUE, 0,
+                                              buffer->size, data, 0, NULL, NULL),
                      err) &&
            succeeded("clFinish", api.clFinish(kernel->queue), err);
 }
@@ -140,7 +170,7 @@ bool kernel_try(const struct device *device, struct error *err)
     struct buffer *buffer = NULL;
     if (!kernel_build(device, &source, &kernel, err) ||
         !kernel_add_floats(kernel, data, COUNT(data), &buffer, err) ||
-        !kernel_run(kernel, (size_t[]){COUNT(data), 1}, NULL, err) ||
+        !kernel_run(kernel, &(struct launch){.global = {COUNT(data), 1}}, err) ||
         !kernel_read(kernel, buffer, data, err))
         return false;
     for (size_t i = 0; i < COUNT(data); i++)

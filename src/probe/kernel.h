@@ -34,8 +34,19 @@ bool kernel_add_int(struct kernel *kernel, int value, struct error *err);
 /* Copies `count` floats to a new buffer on the device. `buffer` may be NULL. */
 bool kernel_add_floats(struct kernel *kernel, const float *data, size_t count,
                        struct buffer **buffer, struct error *err);
-/* Runs over two dimensions and waits. `local` may be NULL. */
-bool kernel_run(struct kernel *kernel, const size_t global[2], const size_t local[2],
-                struct error *err);
+
+struct launch {
+    size_t global[2];
+    size_t local[2]; /* zeros leave it to the driver */
+    int repeats;     /* more launches after the first, with no wait between */
+};
+
+/* Launches, and waits. */
+bool kernel_run(struct kernel *kernel, const struct launch *launch, struct error *err);
+/* The quickest of `runs` such runs, by the host's clock. A slow kernel gets only three. */
+bool kernel_time(struct kernel *kernel, const struct launch *launch, int runs, double *seconds,
+                 struct error *err);
+bool kernel_write(struct kernel *kernel, const struct buffer *buffer, const float *data,
+                  struct error *err);
 bool kernel_read(struct kernel *kernel, const struct buffer *buffer, float *data,
                  struct error *err);

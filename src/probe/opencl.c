@@ -45,7 +45,11 @@ static struct device describe_device(cl_device_id id)
     return (struct device){
         .name = str_trim(device_value(id, CL_DEVICE_NAME).bytes),
         .type = type & CL_DEVICE_TYPE_GPU ? "gpu" : other,
-        .max_group_size = (long)device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+        .max_group_size = device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+        .local_bytes = device_number(id, CL_DEVICE_LOCAL_MEM_SIZE),
+        .max_buffer_bytes = device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+        .compute_units = device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS) ?: 1,
+        .float_width = device_number(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) ?: 1,
         .id = id,
     };
 }
@@ -85,6 +89,23 @@ static bool list_platforms(platform_list *platforms, struct error *err)
 bool opencl_platforms(const char *loader, platform_list *platforms, struct error *err)
 {
     return api_open_loader(loader, err) && list_platforms(platforms, err);
+}
+
+bool opencl_device(strv args, const struct device **device, struct error *err)
+{
+    long platform = 0;
+    long number = 0;
+    platform_list platforms = {0};
+    if (args.count < 2 || !str_to_long(args.items[0], &platform) ||
+        !str_to_long(args.items[1], &number))
+        return FAIL(err, ERROR_INPUT, NULL, "a device needs two numbers");
+    if (!opencl_platforms(LOADER_NAME, &platforms, err))
+        return false;
+    if ((size_t)platform >= platforms.count ||
+        (size_t)number >= platforms.items[platform].devices.count)
+        return FAIL(err, ERROR_FAILED, NULL, "the device is no longer listed");
+    *device = &platforms.items[platform].devices.items[number];
+    return true;
 }
 
 bool opencl_icd_platforms(const char *library, platform_list *platforms, struct error *err)

@@ -7,8 +7,7 @@
 
 struct device {
     const char *name;
-    const char *type; /* "gpu", "cpu" or "other" */
-    long max_group_size;
+    const char *type;    /* "gpu", "cpu" or "other" */
     const char *problem; /* why a trivial kernel failed on it, where one was tried */
     void *id;
 
@@ -18,6 +17,9 @@ struct device {
     strv c_versions;
     strv features; /* images, out-of-order, profiling, fp64, fp16, svm, subgroups */
     bool tried;
+
+    /* These stay in the child. */
+    size_t max_group_size, local_bytes, max_buffer_bytes, compute_units, float_width;
 };
 extern const struct record device_record;
 
@@ -32,6 +34,8 @@ extern const struct record platform_record;
 
 /* Opens a loader, and lists what it finds in its order. No platform is no error. */
 bool opencl_platforms(const char *loader, platform_list *platforms, struct error *err);
+/* The device of the system's loader that the first two arguments number: platform, then device. */
+bool opencl_device(strv args, const struct device **device, struct error *err);
 /* Adds those of one ICD, without a loader. */
 bool opencl_icd_platforms(const char *library, platform_list *platforms, struct error *err);
 /* Fills the vendor, the versions and the features. */

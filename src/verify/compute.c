@@ -1,11 +1,14 @@
 #include "verify/compute.h"
 
 #include "base/assets.h"
+#include "store/receipt.h"
+#include "verify/sgemm.h"
 
 #include <math.h>
 
 enum {
     POINTS = 256,
+    TIMED_RUNS = 3,
 };
 
 static bool compute_maths(const struct device *device, struct check *check, struct error *err)
@@ -22,7 +25,7 @@ static bool compute_maths(const struct device *device, struct check *check, stru
     if (!kernel_build(device, &source, &kernel, err) ||
         !kernel_add_floats(kernel, in, POINTS, NULL, err) ||
         !kernel_add_floats(kernel, out, POINTS, &result, err) ||
-        !kernel_run(kernel, (size_t[]){POINTS, 1}, NULL, err) ||
+        !kernel_run(kernel, &(struct launch){.global = {POINTS, 1}}, err) ||
         !kernel_read(kernel, result, out, err))
         return false;
     for (int i = 0; i < POINTS; i++) {
@@ -38,19 +41,28 @@ static bool compute_maths(const struct device *device, struct check *check, stru
     return true;
 }
 
+static bool compute_sgemm(const struct device *device, struct check *check, struct error *err)
+{
+    struct multiplier multiplier;
+    if (!sgemm_build(device, sgemm_shape(device, SGEMM_LARGEST), &multiplier, err) ||
+        !sgemm_prove(&multiplier, err))
+        return false;
+    struct sgemm_rate rate = {0};
+    for (int n = SGEMM_SMALLEST; n; n = sgemm_next(&rate))
+        if (!sgemm_time(&multiplier, n, TIMED_RUNS, &rate, err))
+            return false;
+    check->gflops = rate.gflops;
+    check->detail = str_fmt("right on %d shapes; %.*f GFLOP/s at n = %d", SGEMM_PROOFS,
+                            rate.gflops < 100, rate.gflops, rate.n);
+    return true;
+}
+
 bool compute_probe(strv args, json_t **answer, struct error *err)
 {
-    long number = 0;
-    platform_list platforms = {0};
-    if (args.count != 2 || !str_to_long(args.items[1], &number))
-        return FAIL(err, ERROR_INPUT, NULL, "a check needs its name and a device");
-    if (!opencl_platforms(LOADER_NAME, &platforms, err))
-        return false;
-    if (!platforms.count || (size_t)number >= platforms.items[0].devices.count)
-        return FAIL(err, ERROR_FAILED, NULL, "the device is no longer listed");
-    const struct device *device = &platforms.items[0].devices.items[number];
+    const struct device *device = NULL;
     struct check check = {0};
-    if (!(str_eq(args.items[0], "sgemm") ? compute_sgemm : compute_maths)(device, &check, err))
+    if (!opencl_device(args, &device, err) ||
+        !(strv_has(args, "sgemm") ? compute_sgemm : compute_maths)(device, &check, err))
         return false;
     *answer = record_encode(&check_record, &check);
     return true;

@@ -97,22 +97,37 @@ static void compare_rate(struct verification *verification, const struct check *
     verification_add(verification, (struct check){"speed", "warn", detail, check->device, 0});
 }
 
-static bool run_check(struct verification *verification, const char *name, size_t number, strv env,
-                      strv *noise)
+/* Side by side, as each spends most of its time on waking the device and on compiling. The maths
+ * kernel is long done when the SGEMM is timed. */
+static void run_checks(struct verification *verification, size_t number, strv env, strv *failures,
+                       strv *noise)
 {
-    const struct probe_call call = {STRV("compute", name, str_fmt("%zu", number)), env,
-                                    CHECK_TIMEOUT_S, verification->journal, NULL};
-    struct check check = {0};
-    struct error problem = {0};
-    const bool passed = probe_ask(&call, &check_record, &check, &problem);
-    check.name = name;
-    check.status = passed ? "pass" : "fail";
-    check.detail = passed ? check.detail : problem.message;
-    check.device = verification->platform.devices.items[number].name;
-    verification_add(verification, check);
-    compare_rate(verification, &check);
-    *noise = strv_concat(*noise, problem.details);
-    return passed;
+    static const char *const names[] = {"maths", "sgemm"};
+    static const char *const titles[] = {"the maths kernel", "the SGEMM"};
+    const char *device = verification->platform.devices.items[number].name;
+    struct proc procs[COUNT(names)];
+    struct proc_result results[COUNT(names)];
+    for (size_t i = 0; i < COUNT(names); i++)
+        procs[i] = probe_proc(&(struct probe_call){
+            .args = STRV("compute", "0", str_fmt("%zu", number), names[i]),
+            .env = env,
+            .timeout_s = CHECK_TIMEOUT_S,
+        });
+    journal_run_all(verification->journal, procs, results, COUNT(names));
+    for (size_t i = 0; i < COUNT(names); i++) {
+        struct check check = {0};
+        struct error problem = {0};
+        const bool passed = probe_read(&results[i], &check_record, &check, &problem);
+        check.name = names[i];
+        check.status = passed ? "pass" : "fail";
+        check.detail = passed ? check.detail : problem.message;
+        check.device = device;
+        verification_add(verification, check);
+        compare_rate(verification, &check);
+        *noise = strv_concat(*noise, problem.details);
+        if (!passed)
+            PUSH(*failures, str_fmt("%s failed on %s", titles[i], device));
+    }
 }
 
 bool verify_native(struct verification *verification, struct error *err)
@@ -134,12 +149,9 @@ bool verify_native(struct verification *verification, struct error *err)
         const struct device *device = &verification->platform.devices.items[i];
         const char *detail = str_fmt("%s (%s)", device->name, device->type);
         verification_add(verification, (struct check){"device", "pass", detail, device->name, 0});
-        if (!run_check(verification, "maths", i, env, &noise))
-            PUSH(failures, str_fmt("the maths kernel failed on %s", device->name));
+        run_checks(verification, i, env, &failures, &noise);
         if (!interrupt_check(err))
             return false;
-        if (!run_check(verification, "sgemm", i, env, &noise))
-            PUSH(failures, str_fmt("the SGEMM failed on %s", device->name));
     }
     if (!failures.count)
         return true;

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage, as root: [POCL_TARBALL=FILE] tests/e2e/gpu.sh linux-nvidia|wsl-nvidia [OPTION...]
 # The whole path on a real NVIDIA GPU, beside the distro's PoCL. For wsl-nvidia, WSL's files are
-# laid over the native driver. Needs build/clsetup, jq, clinfo, clpeak and CLBlast.
+# laid over the native driver. Needs build/clsetup, build/shapes, jq, clinfo, clpeak and CLBlast.
 set -euo pipefail
 # shellcheck source=tests/e2e/namespace.bash
 . "$(dirname "$0")/namespace.bash"
@@ -57,6 +57,10 @@ peak=$(clpeak -p "$platform" --compute-sp | sed -n '/Device: NVIDIA/,$p')
 expect 'Device: NVIDIA' echo "$peak"
 expect 'float +: [1-9]' echo "$peak"
 expect 'on NVIDIA.*status 0, 0 wrong' clblast "$platform"
+
+step "every shape of the SGEMM that a GPU holds, and bench"
+expect '^5 shapes are right' "$checkout/build/shapes" "$platform" 0
+clsetup bench
 
 for loader in $(clsetup detect --json | jq -r '.loaders[].path'); do
     step "beside the distro's PoCL, in both orders, through $loader"

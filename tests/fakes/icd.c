@@ -1,4 +1,4 @@
-/* An OpenCL platform that knows clsetup's three kernels by name, and computes them in C.
+/* An OpenCL platform that knows clsetup's kernels by name, and computes them in C.
  *
  * Built with -DNEIGHBOUR it is someone else's CPU platform. Otherwise it has a device for each word
  * of $TINY_DEVICES ("cpu" or "gpu"). $TINY_VENDOR and $TINY_VERSION are what it says of itself,
@@ -6,6 +6,7 @@
  * that log. A source with the word ABORT kills its compiler. $TINY_FAULT chooses a fault:
  *     edge     the SGEMM leaves out the last column of a matrix that is no multiple of 32
  *     maths    the maths kernel does not compile
+ *     sgemm, peak, copy, count    that kernel skips its last step
  *     crash    a launch kills the process
  *     slow     the SGEMM takes four times as long
  *     clash    it kills the process if the neighbour was loaded before it
@@ -115,6 +116,7 @@ static cl_int device_info(cl_device_id id, cl_device_info what, size_t room, voi
     const char *name = ((const struct object *)id)->name;
     const cl_device_type type = *name == 'g' ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
     const size_t group = 256;
+    const cl_ulong memory = 1 << 16;
     const char *has = SETTING("HAS") ?: "";
     const cl_bool images = strstr(has, "images") != NULL;
     const cl_command_queue_properties queue =
@@ -135,6 +137,9 @@ static cl_int device_info(cl_device_id id, cl_device_info what, size_t room, voi
         return answer(&type, sizeof(type), out, size);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
         return answer(&group, sizeof(group), out, size);
+    case CL_DEVICE_LOCAL_MEM_SIZE:
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+        return answer(&memory, sizeof(memory), out, size);
     case CL_DEVICE_IMAGE_SUPPORT:
         return answer(&images, sizeof(images), out, size);
     case CL_DEVICE_QUEUE_PROPERTIES:
@@ -217,7 +222,7 @@ static void sgemm(const struct object *kernel)
     const float *a = kernel->args[3].buffer->data;
     const float *b = kernel->args[4].buffer->data;
     float *c = kernel->args[5].buffer->data;
-    const size_t columns = n - (has_fault("edge") && n > 1 && n % 32);
+    const size_t columns = n - ((has_fault("edge") && n > 1 && n % 32) || has_fault("sgemm"));
     /* A steady rate, and so low that clsetup tries no larger product. */
     struct timespec end;
     clock_gettime(CLOCK_MONOTONIC, &end);
@@ -233,6 +238,36 @@ static void sgemm(const struct object *kernel)
         clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &end, NULL);
 }
 
+/* As the device names no vector width, its vectors have four numbers. */
+static void peak(const struct object *kernel, size_t items)
+{
+    const float *start = kernel->args[2].buffer->data;
+    const int steps = 16 * (kernel->args[0].number - has_fault("peak"));
+    for (size_t i = 0; i < 4 * items; i++) {
+        float sum = 0;
+        for (size_t chain = 0; chain < 8; chain++)
+            sum += start[4 * chain + i % 4] + (float)(i / 4 % 8 + steps);
+        kernel->args[3].buffer->data[i] = sum;
+    }
+}
+
+static void each_item(const struct object *kernel, size_t items)
+{
+    float *in = kernel->args[0].buffer->data;
+    for (size_t i = 0; i + has_fault(kernel->name) < items; i++) {
+        const float x = in[i];
+        if (strcmp(kernel->name, "twice") == 0)
+            in[i] = 2 * x;
+        else if (strcmp(kernel->name, "count") == 0)
+            in[i] = x + 1;
+        else if (strcmp(kernel->name, "copy") == 0)
+            memcpy(kernel->args[1].buffer->data + 4 * i, in + 4 * i, sizeof(float[4]));
+        else
+            kernel->args[1].buffer->data[i] =
+                sinf(x) + cosf(x) * expf(x) + logf(x) + powf(x, 1.5F) + atanf(x) + tanhf(x);
+    }
+}
+
 static cl_int launch(cl_command_queue queue, cl_kernel id, cl_uint dimensions, const size_t *offset,
                      const size_t *global, const size_t *local, cl_uint waits, const cl_event *wait,
                      cl_event *event)
@@ -240,19 +275,20 @@ static cl_int launch(cl_command_queue queue, cl_kernel id, cl_uint dimensions, c
     const struct object *kernel = (const struct object *)id;
     if (has_fault("crash"))
         raise(SIGKILL);
-    if (strcmp(kernel->name, "sgemm") == 0) {
+    if (strcmp(kernel->name, "sgemm") == 0)
         sgemm(kernel);
-        return CL_SUCCESS;
-    }
-    for (size_t i = 0; i < global[0]; i++) {
-        const float x = kernel->args[0].buffer->data[i];
-        if (strcmp(kernel->name, "twice") == 0)
-            kernel->args[0].buffer->data[i] = 2 * x;
-        else
-            kernel->args[1].buffer->data[i] =
-                sinf(x) + cosf(x) * expf(x) + logf(x) + powf(x, 1.5F) + atanf(x) + tanhf(x);
-    }
+    else if (strcmp(kernel->name, "peak") == 0)
+        peak(kernel, global[0]);
+    else
+        each_item(kernel, global[0]);
     return CL_SUCCESS;
+}
+
+static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool block, size_t offset,
+                           size_t size, const void *in, cl_uint waits, const cl_event *wait,
+                           cl_event *event)
+{
+    return answer(in, size, ((struct object *)buffer)->data, NULL);
 }
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool block, size_t offset,
@@ -283,6 +319,7 @@ static const cl_icd_dispatch dispatch = {
     .clSetKernelArg = set_argument,
     .clEnqueueNDRangeKernel = launch,
     .clEnqueueReadBuffer = read_buffer,
+    .clEnqueueWriteBuffer = write_buffer,
     .clFinish = finish,
 };
 

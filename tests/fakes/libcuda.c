@@ -141,6 +141,8 @@ int cuDeviceGetAttribute(int *value, int attribute, int device)
     static const int limits[] = {0, 1024, 1024, 1024, 64, 65535, 65535, 65535, 49152, 65536, 32};
     if (attribute == 75 || attribute == 76)
         *value = attribute == 75 ? gpus[device].major : gpus[device].minor;
+    else if (attribute == 36 || attribute == 37)
+        *value = attribute == 36 ? 8000000 : 128; /* the memory's kHz, and its bus: 256 GB/s */
     else
         *value = attribute < (int)(sizeof(limits) / sizeof(*limits)) ? limits[attribute] : 1;
     return 0;

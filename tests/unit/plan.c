@@ -12,7 +12,7 @@ static struct facts bare_machine(void)
                    .cuda_version = "12.8"},
         .cpu = {.arch = "x86_64", .cores = 8},
     };
-    PUSH(facts.gpus, {"GPU", "8.9", 0});
+    PUSH(facts.gpus, {.name = "GPU", .compute_capability = "8.9"});
     return facts;
 }
 

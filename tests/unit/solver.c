@@ -28,7 +28,7 @@ static struct facts random_machine(const struct catalog *catalog)
         .memory_bytes = (1L + random_below(64)) * 500000000,
         .tools = catalog_tools(catalog),
     };
-    PUSH(facts.gpus, {"GPU", random_word("5.2 7.5 8.9 12.0"), 0});
+    PUSH(facts.gpus, {.name = "GPU", .compute_capability = random_word("5.2 7.5 8.9 12.0")});
     for (int left = random_below(4); left; left--) {
         const int state = random_below(6);
         PUSH(facts.llvm, {.config = str_fmt("/llvm%d/config", left),

@@ -1,6 +1,7 @@
 #include "unit.h"
-#include "verify/compute.h"
 #include "verify/ctest.h"
+#include "verify/product.h"
+#include "verify/sgemm.h"
 
 TEST(ctest_lines_are_sorted_by_verdict)
 {
@@ -38,4 +39,40 @@ TEST(the_sgemm_check_takes_rounding_and_nothing_more)
     product.c[M * N - 1] += 0.005F;
     assert_false(product_check(&product, 1, &err));
     assert_has(err.message, "C[4][6]");
+}
+
+static const char *tile_for(struct device device, int n)
+{
+    const struct shape *shape = sgemm_shape(&device, n);
+    return str_fmt("%zux%zu by %zu", shape->down * shape->quads * 4,
+                   shape->across * shape->vectors * shape->width, shape->width);
+}
+
+TEST(the_sgemm_takes_the_largest_tile_that_fits_and_fills_the_device)
+{
+    struct device device = {
+        .max_group_size = 1024, .local_bytes = 49152, .compute_units = 132, .float_width = 1};
+    assert_string_equal(tile_for(device, 4096), "256x128 by 4");
+    assert_string_equal(tile_for(device, 1024), "64x64 by 4");
+    assert_string_equal(tile_for(device, 256), "32x32 by 4");
+    device.compute_units = 20;
+    assert_string_equal(tile_for(device, 1024), "256x128 by 4");
+    device.max_group_size = 256;
+    assert_string_equal(tile_for(device, 4096), "128x128 by 4");
+    device.local_bytes = 16384;
+    assert_string_equal(tile_for(device, 4096), "32x32 by 4");
+    device.max_group_size = 1;
+    assert_string_equal(tile_for(device, 4096), "4x4 by 4");
+    device = (struct device){
+        .max_group_size = 4096, .local_bytes = 1 << 18, .compute_units = 64, .float_width = 8};
+    assert_string_equal(tile_for(device, 256), "128x128 by 8");
+    device.float_width = 16;
+    assert_string_equal(tile_for(device, 256), "128x128 by 16");
+}
+
+TEST(the_sgemm_stops_growing_well_before_windows_resets_the_gpu)
+{
+    assert_int_equal(sgemm_next(&(struct sgemm_rate){.n = 1024, .seconds = 0.06}), 2048);
+    assert_int_equal(sgemm_next(&(struct sgemm_rate){.n = 1024, .seconds = 0.07}), 0);
+    assert_int_equal(sgemm_next(&(struct sgemm_rate){.n = 4096, .seconds = 0.001}), 0);
 }

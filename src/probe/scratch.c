@@ -1,4 +1,4 @@
-#include "doctor/scratch.h"
+#include "probe/scratch.h"
 
 #include "base/env.h"
 #include "base/fs.h"

@@ -1,0 +1,4 @@
+kernel void count(global float *launches)
+{
+    launches[0] += 1;
+}
