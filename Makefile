@@ -88,6 +88,8 @@ lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES) $(CXX_FILES) $(KERNELS)
 	shellcheck --external-sources $(SCRIPTS)
 
+CUDA_HOME ?= /usr/local/cuda
+$(BUILD)/tidy/tests/bench/cublas.ok: COMPILE += -isystem $(CUDA_HOME)/include
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- $(COMPILE)
