@@ -32,6 +32,7 @@ ptxas=$(jq -r .choices.cuda.path result.json)/bin/ptxas
 mapfile -t kernels < <(find .local/state/clsetup/work/*/check -name '*.ptx')
 ! grep -E '_global_offset_|_work_dim' "${kernels[@]}" || fail "a kernel reads a variable that nothing sets"
 expect 'entry maths' grep -h '\.entry' "${kernels[@]}"
+for quick in ld.global.nc.v4 ld.shared.v4 fma.rn; do expect "$quick" grep -hm1 -F "$quick" "${kernels[@]}"; done
 for kernel in "${kernels[@]}"; do "$ptxas" -arch=sm_75 -w "$kernel" -o /dev/null; done
 
 step "doctor and compile, with that build registered"
@@ -42,6 +43,12 @@ refused 'Fake GPU .* cannot run a kernel.*device-fails' "$clsetup" doctor --vend
 echo 'kernel void odd(global float *x) { x[0] = 1; }' >odd.cl
 expect 'compiles on Fake GPU' "$clsetup" compile odd.cl --vendors vendors
 expect 'compiles on Fake GPU' "$clsetup" compile "$checkout/tests/e2e/functions.cl" --vendors vendors
+# What the driver refuses is in the PTX: a large group's size, and a call of a noinline function.
+for text in '.maxntid 512' call.uni; do
+    echo "refuse $text" >>fake-gpus
+    refused 'driver refuses' "$clsetup" compile "$checkout/tests/e2e/functions.cl" --vendors vendors
+    sed -i /^refuse/d fake-gpus
+done
 echo 'kernel void k(global float *x, global int *s) { x[0] = lgamma_r(x[0], s); }' >lacking.cl
 refused 'calls lgamma_r.*builtin-missing' "$clsetup" compile lacking.cl --vendors vendors
 POCL_CUDA_GPU_ARCH=sm_999 refused "unknown target CPU 'sm_999'" "$clsetup" compile odd.cl --vendors vendors
