@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/interrupt.h"
+#include "bench/measure.h"
 #include "probe/choice.h"
 #include "probe/cuda.h"
 #include "probe/scratch.h"
@@ -12,17 +13,7 @@ enum {
     PART_TIMEOUT_S = 300,
 };
 
-/* Each has a child of its own, so that a crash costs only its figures. */
-static const struct part {
-    const char *name, *summary;
-} parts[] = {
-    {"peak", "Measure the peak rate of multiply-adds"},
-    {"sgemm", "Multiply matrices"},
-    {"memory", "Copy memory: to the device, on it, and back"},
-    {"launch", "Build a small kernel, and launch it"},
-};
-
-static void measure(const struct part *part, const struct device_choice *choice,
+static void measure(const struct measurement *part, const struct device_choice *choice,
                     const struct journal *journal, figure_list *results)
 {
     const struct probe_call call = {
@@ -84,8 +75,8 @@ static bool run_in(const char *scratch, const struct bench_request *request,
         .device = choice.device->name,
         .platform = choice.platform->version,
     };
-    for (size_t i = 0; i < COUNT(parts) && interrupt_check(err); i++)
-        measure(&parts[i], &choice, request->journal, &figures->results);
+    for (const struct measurement *part = measurements; part->name && interrupt_check(err); part++)
+        measure(part, &choice, request->journal, &figures->results);
     add_peaks(figures->results, choice.device);
     return true;
 }

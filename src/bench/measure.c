@@ -2,7 +2,6 @@
 
 #include "base/assets.h"
 #include "base/interrupt.h"
-#include "bench/figures.h"
 #include "verify/product.h"
 #include "verify/sgemm.h"
 
@@ -21,8 +20,6 @@ enum {
 };
 
 static const double PEAK_LAUNCH_S = 0.02;
-
-typedef bool measure_fn(const struct device *device, struct figures *figures, struct error *err);
 
 static bool build(const struct device *device, const char *name, const char *options,
                   struct kernel **kernel, struct error *err)
@@ -171,21 +168,22 @@ static bool measure_launch(const struct device *device, struct figures *figures,
     return true;
 }
 
+const struct measurement measurements[] = {
+    {"peak", "Measure the peak rate of multiply-adds", measure_peak},
+    {"sgemm", "Multiply matrices", measure_sgemm},
+    {"memory", "Copy memory: to the device, on it, and back", measure_memory},
+    {"launch", "Build a small kernel, and launch it", measure_launch},
+    {0},
+};
+
 bool measure_probe(strv args, json_t **answer, struct error *err)
 {
-    static const struct {
-        const char *name;
-        measure_fn *run;
-    } parts[] = {{"peak", measure_peak},
-                 {"sgemm", measure_sgemm},
-                 {"memory", measure_memory},
-                 {"launch", measure_launch}};
     const struct device *device = NULL;
     struct figures figures = {0};
     if (!opencl_device(args, &device, err))
         return false;
-    for (size_t i = 0; i < COUNT(parts); i++)
-        if (strv_has(args, parts[i].name) && !parts[i].run(device, &figures, err))
+    for (const struct measurement *part = measurements; part->name; part++)
+        if (strv_has(args, part->name) && !part->run(device, &figures, err))
             return false;
     *answer = record_encode(&figures_record, &figures);
     return true;

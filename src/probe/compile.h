@@ -7,7 +7,7 @@
 struct compile_call {
     const char *file;
     const char *options;
-    strv device; /* its two numbers */ /* as the loader counts them */
+    strv device; /* its two numbers, as the loader counts them */
     strv env;
 };
 

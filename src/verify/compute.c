@@ -2,6 +2,7 @@
 
 #include "base/assets.h"
 #include "store/receipt.h"
+#include "verify/product.h"
 #include "verify/sgemm.h"
 
 #include <math.h>
@@ -15,11 +16,9 @@ static bool compute_maths(const struct device *device, struct check *check, stru
 {
     const struct kernel_source source = {asset_text("src/verify/kernels/maths.cl"), "maths", NULL};
     float in[POINTS];
-    float out[POINTS];
-    for (int i = 0; i < POINTS; i++) {
+    float *out = floats_unset(POINTS);
+    for (int i = 0; i < POINTS; i++)
         in[i] = 0.5F + (float)i / POINTS;
-        out[i] = NAN;
-    }
     struct kernel *kernel = NULL;
     struct buffer *result = NULL;
     if (!kernel_build(device, &source, &kernel, err) ||

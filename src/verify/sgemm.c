@@ -14,8 +14,7 @@ const struct shape sgemm_shapes[] = {
     /* For CPUs, whose sums must fit their vector registers: 128 x 128. */
     {4, 32, 1, 2, 16, 32, 128, 16},
     {8, 32, 1, 2, 8, 32, 256, 4},
-    /* 256 x 128. OpenCL does not tell how many registers there are; the group's size hints at it.
-     */
+    /* 256 x 128. OpenCL does not tell the number of registers; the group's size hints at it. */
     {16, 16, 4, 2, 4, 8, 1024, 1},
     /* 128 x 128 */
     {16, 16, 2, 2, 4, 8, 256, 1},
