@@ -31,6 +31,18 @@ static bool repair(struct context *context, struct visit *visit, struct error *e
     return execute_plain(context, planning, true, err);
 }
 
+static strv what_was_done(const struct diagnosis *diagnosis, const char *uninstall)
+{
+    strv lines = {0};
+    PUSH(lines, "");
+    if (diagnosis->packages.count)
+        PUSH(lines, str_fmt("The packages are installed, and '%s' leaves them there.", uninstall));
+    if (diagnosis->repairs.count)
+        PUSH(lines, str_fmt("The changes to entries are made, and '%s' undoes them.", uninstall));
+    PUSH(lines, "Now:");
+    return lines;
+}
+
 bool visit_fix(struct context *context, struct visit *visit, struct error *err)
 {
     const struct options *options = &context->options;
@@ -44,8 +56,7 @@ bool visit_fix(struct context *context, struct visit *visit, struct error *err)
         return false;
     if (options->dry_run)
         return true;
-    screen_tell(options, STRV("", str_fmt("The repairs are made, and '%s' undoes them. Now:",
-                                          outcome_command(context, "uninstall"))));
+    screen_tell(options, what_was_done(&visit->diagnosis, outcome_command(context, "uninstall")));
     if (!visit_examine(context, visit, err))
         return false;
     findings_show(context, visit->diagnosis.findings);

@@ -103,6 +103,7 @@ listed() {
     before=$(snapshot vendors)
     exits 0 doctor --fix --yes --vendors "$vendors"
     has "'clsetup uninstall --user' undoes them"
+    lacks "packages are installed"
     [[ ! -e $HOME/sudo-calls ]]
     store=$HOME/.local/share/clsetup
     undoes vendors

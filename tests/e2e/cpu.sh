@@ -75,7 +75,10 @@ printf '%s\n' '[recipe]' 'format = 1' 'name = packages' '[distro]' 'when = distr
     >"$home/.config/clsetup/recipes/packages.ini"
 hide /root
 refused 'icd-text' "${user[@]}" clsetup doctor
-expect '^ok: OpenCL works' "${user[@]}" clsetup doctor --fix --yes
+said=$("${user[@]}" clsetup doctor --fix --yes)
+for line in '^ok: OpenCL works' '^The packages .* leaves them' '^The changes to entries .* undoes them'; do
+    expect "$line" echo "$said"
+done
 expect '^apt-get install -y .* widget-dev$' cat /root/manager-calls
 expect 'Number of platforms +1' "${user[@]}" clinfo
 expect 'libwidget widget-dev' "${user[@]}" clsetup uninstall --yes
