@@ -32,9 +32,10 @@ bool run_steps(struct run *run, step_list steps, struct error *err)
         const bool skip = step->prepares && prepared;
         const char *title = skip ? str_fmt("%s (done before)", step->summary) : step->summary;
         journal_say(run->journal, EVENT_BEGIN, "%s", title);
-        if (!skip && !executors[step->kind](run, step, err))
+        const bool ok = skip || executors[step->kind](run, step, err);
+        journal_say(run->journal, ok ? EVENT_END : EVENT_FAILED, "%s", title);
+        if (!ok)
             return false;
-        journal_say(run->journal, EVENT_END, "%s", title);
     }
     return true;
 }

@@ -31,10 +31,10 @@ bool journal_open(struct journal *journal, const char *dir, const char *command,
 void journal_emit(const struct journal *journal, const struct event *event)
 {
     static const char *const marks[] = {
-        [EVENT_BEGIN] = "\n=== ", [EVENT_END] = "=== done: ",        [EVENT_OUTPUT] = "",
-        [EVENT_NOTE] = "--- ",    [EVENT_WARNING] = "--- warning: ",
+        [EVENT_BEGIN] = "\n=== ", [EVENT_END] = "=== done: ", [EVENT_FAILED] = "=== failed: ",
+        [EVENT_OUTPUT] = "",      [EVENT_NOTE] = "--- ",      [EVENT_WARNING] = "--- warning: ",
     };
-    if (journal->log && event->kind != EVENT_PROGRESS)
+    if (journal->log && marks[event->kind])
         fprintf(journal->log, "%s%s\n", marks[event->kind], event->text);
     if (journal->observe)
         journal->observe(journal->context, event);
@@ -60,6 +60,11 @@ static void on_line(void *context, const char *line)
         journal_emit(journal, &progress);
 }
 
+static void on_wait(void *context)
+{
+    journal_emit(context, &(struct event){.kind = EVENT_TICK, .text = ""});
+}
+
 void journal_run_all(const struct journal *journal, struct proc *procs, struct proc_result *results,
                      size_t count)
 {
@@ -69,6 +74,7 @@ void journal_run_all(const struct journal *journal, struct proc *procs, struct p
         journal_say(journal, EVENT_OUTPUT, "$ %s", strv_command(proc->argv));
         proc->guarded = !proc->must_finish;
         proc->on_line = on_line;
+        proc->on_wait = on_wait;
         proc->context = copy;
     }
     proc_run_all(procs, results, count);

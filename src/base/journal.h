@@ -8,7 +8,9 @@
 enum event_kind {
     EVENT_BEGIN,    /* a step starts */
     EVENT_END,      /* it has ended well */
-    EVENT_PROGRESS, /* `done` of `total`, in the unit that `text` names */
+    EVENT_FAILED,   /* it has not */
+    EVENT_TICK,     /* it is still waiting; no log has this or the next */
+    EVENT_PROGRESS, /* `done` of `total`, which may be 0, in the unit that `text` names */
     EVENT_OUTPUT,   /* a line from a child */
     EVENT_NOTE,
     EVENT_WARNING,

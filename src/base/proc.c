@@ -19,6 +19,7 @@ enum {
     OUTPUT_LIMIT = 16 << 20, /* for each stream; what comes after is dropped */
     LINE_COST = 64,          /* counted for each line, so that very many short ones reach it too */
     AT_ONCE = 8,
+    WAIT_MS = 100,
 };
 
 struct stream {
@@ -167,7 +168,7 @@ static void child_attend(struct child *child, const struct pollfd fds[2], bool p
 static bool attend_all(struct child *children, size_t count)
 {
     struct pollfd fds[2 * AT_ONCE];
-    int wait_ms = 100;
+    int wait_ms = WAIT_MS;
     bool running = false;
     for (size_t i = 0; i < count; i++) {
         const struct child *child = &children[i];
@@ -178,10 +179,12 @@ static bool attend_all(struct child *children, size_t count)
             wait_ms = child->ended_at > 0 ? 0 : closed ? MIN(wait_ms, 1) : wait_ms;
         running = running || !child->done;
     }
-    const bool polled = running && poll(fds, 2 * count, wait_ms) >= 0;
+    const int ready = running ? poll(fds, 2 * count, wait_ms) : -1;
+    if (ready == 0 && wait_ms == WAIT_MS && children->proc->on_wait)
+        children->proc->on_wait(children->proc->context);
     for (size_t i = 0; i < count; i++)
         if (!children[i].done)
-            child_attend(&children[i], &fds[2 * i], polled);
+            child_attend(&children[i], &fds[2 * i], ready >= 0);
     return running;
 }
 

@@ -11,10 +11,11 @@ struct proc {
     strv argv;
     strv env; /* empty: env_clean() */
     const char *dir;
-    int timeout_s;    /* 0: no limit */
-    bool must_finish; /* an interrupt does not stop it */
-    bool guarded;     /* it is stopped even if this process is killed */
-    line_fn *on_line; /* gets each line of both streams as it comes */
+    int timeout_s;                  /* 0: no limit */
+    bool must_finish;               /* an interrupt does not stop it */
+    bool guarded;                   /* it is stopped even if this process is killed */
+    line_fn *on_line;               /* gets each line of both streams as it comes */
+    void (*on_wait)(void *context); /* called some times a second while it is silent */
     void *context;
 };
 

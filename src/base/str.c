@@ -184,35 +184,3 @@ const char *str_quote(const char *text)
         plain = plain && (isalnum((unsigned char)*c) || strchr("_-+=/.,:@%", *c));
     return plain ? text : str_fmt("'%s'", str_replace(text, "'", "'\\''"));
 }
-
-static size_t edit_distance(const char *a, const char *b)
-{
-    const size_t length = strlen(b);
-    size_t *row = arena_alloc((length + 1) * sizeof(*row));
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *a; a++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            const size_t replaced = diagonal + (*a != b[j - 1]);
-            diagonal = row[j];
-            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
-        }
-    }
-    return row[length];
-}
-
-const char *str_suggest(const char *word, strv choices)
-{
-    const char *nearest = NULL;
-    size_t least = 3;
-    FOR_EACH (choice, choices) {
-        const size_t distance = edit_distance(word, *choice);
-        if (distance < least) {
-            least = distance;
-            nearest = *choice;
-        }
-    }
-    return nearest ? str_fmt("Did you mean '%s'?", nearest)
-                   : str_fmt("Use one of: %s.", strv_join(choices, ", "));
-}

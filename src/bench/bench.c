@@ -25,7 +25,9 @@ static void measure(const struct measurement *part, const struct device_choice *
     struct figures answer = {0};
     struct error err = {0};
     journal_say(journal, EVENT_BEGIN, "%s", part->summary);
-    if (probe_ask(&call, &figures_record, &answer, &err)) {
+    const bool ok = probe_ask(&call, &figures_record, &answer, &err);
+    journal_say(journal, ok ? EVENT_END : EVENT_FAILED, "%s", part->summary);
+    if (ok) {
         FOR_EACH (figure, answer.results)
             PUSH(*results, figure_make(figure->name, figure->unit, figure->value));
         return;

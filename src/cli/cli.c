@@ -2,7 +2,9 @@
 
 #include "base/interrupt.h"
 #include "cli/findings.h"
+#include "cli/progress.h"
 #include "cli/screen.h"
+#include "cli/table.h"
 
 static void report(struct context *context, struct error *err)
 {
@@ -20,26 +22,33 @@ static void report(struct context *context, struct error *err)
 static bool dispatch(strv args, struct context *context, struct error *err)
 {
     const struct options *options = &context->options;
-    const struct command *command = NULL;
-    if (!options_parse(args, &command, &context->options, err)) {
+    static const struct command overview = {.run = command_overview};
+    const struct command *command = args.count ? NULL : &overview;
+    if (!command && !options_parse(args, &command, &context->options, err)) {
         context->options.json = strv_has(args, "--json");
         return false;
     }
-    if (options->help) {
+    if (options->help || options->version) {
         context->options.json = false;
-        options_help(command);
+        if (options->help)
+            help_print(command);
+        else
+            puts("clsetup " VERSION);
         return true;
     }
     if (!command) {
         if (!options->json)
-            options_help(NULL);
+            help_print(NULL);
         return FAIL(err, ERROR_INPUT, NULL, "no command was given");
     }
+    /* A package is built with this one, perhaps by a user with no home. */
+    if (command->id == COMPLETIONS)
+        return command->run(context, err);
     interrupt_catch();
-    screen_watch(&context->journal, options);
+    progress_watch(&context->journal, options);
     const bool changes =
         (command->id & (INSTALL | ROLLBACK | UNINSTALL) || options->fix) && !options->dry_run;
-    const bool writes = command->id & (INSTALL | VERIFY) && !options->dry_run;
+    const bool writes = command->id & (INSTALL | VERIFY | FETCH) && !options->dry_run;
     /* `sudo clsetup run` asks for a program that runs as root. */
     return (command->id == RUN || caller_become(context, changes, err)) &&
            places_choose(context, writes, err) &&
@@ -49,8 +58,6 @@ static bool dispatch(strv args, struct context *context, struct error *err)
 
 int cli_main(strv args)
 {
-    if (args.count == 1 && str_eq(args.items[0], "--version"))
-        return puts("clsetup " VERSION) < 0;
     struct context context = {.json = json_object()};
     struct error err = {0};
     const bool ok = dispatch(args, &context, &err);

@@ -10,8 +10,8 @@ struct options {
     strv settings, recipes, accepted, build_options;
     long jobs, to;
     bool user, offline, no_verify, dry_run, yes, rebuild, quick, all, if_changed, fix, report;
-    bool json, verbose, quiet, help;
-    strv arguments; /* of `run`, `explain` and `compile` */
+    bool json, verbose, quiet, help, version;
+    strv arguments; /* what follows the command */
 };
 
 /* One run of one command. */
@@ -26,41 +26,11 @@ struct context {
 
 typedef bool command_fn(struct context *context, struct error *err);
 
-enum command_id {
-    DETECT = 1 << 0,
-    PLAN = 1 << 1,
-    INSTALL = 1 << 2,
-    VERIFY = 1 << 3,
-    ENV = 1 << 4,
-    RUN = 1 << 5,
-    STATUS = 1 << 6,
-    ROLLBACK = 1 << 7,
-    UNINSTALL = 1 << 8,
-    DOCTOR = 1 << 9,
-    EXPLAIN = 1 << 10,
-    COMPILE = 1 << 11,
-    BENCH = 1 << 12,
-};
-
-struct command {
-    const char *name;
-    enum command_id id;
-    command_fn *run;
-    const char *arguments;
-    const char *summary;
-};
-
 command_fn command_detect, command_plan, command_install, command_verify, command_env, command_run,
     command_status, command_rollback, command_uninstall, command_doctor, command_explain,
-    command_compile, command_bench;
+    command_compile, command_bench, command_fetch, command_completions, command_overview;
 
 int cli_main(strv args);
-
-/* Finds the command, which stays NULL if there is none, and its options. */
-bool options_parse(strv args, const struct command **command, struct options *options,
-                   struct error *err);
-/* For all commands if `command` is NULL. */
-void options_help(const struct command *command);
 
 /* Under sudo, goes on as the user who called. With `keep_root`, starts the helper first. */
 bool caller_become(struct context *context, bool keep_root, struct error *err);

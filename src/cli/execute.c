@@ -48,7 +48,7 @@ bool execute_plain(struct context *context, struct planning *planning, bool asks
     const struct options *options = &context->options;
     json_object_set_new(context->json, "steps", planning_steps_json(planning));
     if (options->dry_run || (asks && !options->yes))
-        planning_print_steps(options->json ? stderr : stdout, planning);
+        planning_print_steps(options->json ? stderr : stdout, planning, true);
     fflush(stdout);
     struct run run = execute_prepare(context, planning);
     const bool ok = options->dry_run || ((!asks || execute_confirm(options, run.plan, err)) &&

@@ -41,10 +41,9 @@ static bool explain_argument(const struct knowledge *knowledge, const char *text
     strv names = {0};
     FOR_EACH (status, knowledge->statuses)
         PUSH(names, status->rule.label);
-    const char *near = str_suggest(text, names);
     return FAIL(err, ERROR_INPUT,
-                str_starts(near, "Did you") ? near
-                                            : "Give a code such as -1001, its name, or a log file.",
+                str_nearest(text, names) ? str_suggest(text, names)
+                                         : "Give a code such as -1001, its name, or a log file.",
                 "'%s' is no status that clsetup knows, and no file", text);
 }
 

@@ -11,7 +11,7 @@ static bool is_plain(const struct finding *finding)
 static void print_command(const char *command)
 {
     if (command)
-        printf("  $ %s\n", str_printable(command));
+        printf("  $ %s\n", paint(stdout, CYAN, str_printable(command)));
 }
 
 /* Drivers and logs are foreign text, which must not steer the terminal. */
@@ -22,7 +22,7 @@ static void print_finding(const struct finding *finding, bool verbose)
                     str_printable(str_fmt("%s%s", finding->message, id)));
     if (verbose || !is_plain(finding))
         FOR_EACH (line, finding->evidence)
-            printf("  | %s\n", str_printable(*line));
+            print_paragraph(stdout, "  | ", str_printable(*line));
     FOR_EACH (line, finding->follows)
         print_paragraph(stdout, "  so: ", str_printable(*line));
     if (finding->verdict)

@@ -29,39 +29,13 @@ static bool plan_again(const struct context *context, struct planning *planning,
                 choice_list(&plan->choices), agreed);
 }
 
-static void add_option(strv *list, const char *name, const char *value)
-{
-    if (value)
-        *list = strv_concat(*list, STRV(name, value));
-}
-
-/* As they would be given from any folder. */
-static strv lasting_options(const struct options *options, const struct plan_request *request)
-{
-    const struct settings *settings = &request->settings;
-    const bool own_file = options->profile && !str_eq(options->profile, request->profile->name);
-    const char *const keys[][2] = {{"devices", settings->devices},
-                                   {"pocl", settings->pocl},
-                                   {"llvm", settings->llvm},
-                                   {"cuda", settings->cuda}};
-    strv list = {0};
-    add_option(&list, "--profile", own_file ? path_absolute(options->profile) : options->profile);
-    for (size_t i = 0; i < COUNT(keys); i++)
-        add_option(&list, "--set", keys[i][1] ? str_fmt("%s=%s", keys[i][0], keys[i][1]) : NULL);
-    FOR_EACH (dir, options->recipes)
-        add_option(&list, "--recipes", path_absolute(*dir));
-    add_option(&list, "--mirror", options->mirror);
-    add_option(&list, "--cache", options->cache);
-    return list;
-}
-
 static bool execute(struct context *context, struct planning *planning, struct run *run,
                     struct error *err)
 {
     const struct plan *plan = &planning->plan;
     if (!journal_open(&context->journal, context->places.logs, "install", err))
         return false;
-    planning_print(context->journal.log, planning);
+    planning_print(context->journal.log, planning, true);
     if (!execute_get_root(context, planning, err))
         return false;
     if (plan->packages.names.count) {
@@ -118,15 +92,16 @@ bool command_install(struct context *context, struct error *err)
         return false;
     const json_t *agreed = planning_json(&planning);
     if (!(options->yes && options->quiet))
-        planning_print(options->json ? stderr : stdout, &planning);
+        planning_print(options->json ? stderr : stdout, &planning, options->verbose);
     fflush(stdout);
 
     const struct plan *plan = &planning.plan;
     struct run run = execute_prepare(context, &planning);
-    run.options = lasting_options(options, &planning.request);
+    run.options = planning_options(options, &planning.request);
     if (plan->steps.count && !execute_confirm(options, plan, err))
         return false;
     context->json = json_deep_copy(agreed);
+    const double started = clock_seconds();
     const bool ok = !plan->steps.count || execute(context, &planning, &run, err);
     const bool checked = run.verification.checks.count;
     if (plan->generation && !checked) {
@@ -141,6 +116,6 @@ bool command_install(struct context *context, struct error *err)
     if (ok && checked && !plan->generation)
         remember(context, &planning, &run.verification);
     if (ok)
-        outcome_installed(context, &run);
+        outcome_installed(context, &run, clock_seconds() - started);
     return ok;
 }

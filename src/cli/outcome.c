@@ -2,6 +2,7 @@
 
 #include "base/env.h"
 #include "base/fs.h"
+#include "cli/progress.h"
 #include "cli/screen.h"
 #include "detect/detect.h"
 #include "probe/platforms.h"
@@ -82,7 +83,23 @@ static void add_conda(const struct context *context, const struct run *run, strv
     }
 }
 
-void outcome_installed(const struct context *context, const struct run *run)
+static void print_next(const struct context *context, const struct run *run)
+{
+    const bool own = run->generation && !is_system_wide(context);
+    const char *through = own ? str_fmt("%s -- ", outcome_command(context, "run")) : "";
+    tip_list tips = {0};
+    if (env_which(env_current(), "clinfo"))
+        PUSH(tips, {str_fmt("%sclinfo -l", through), "list the devices"});
+    PUSH(tips, {str_fmt("%sclsetup bench", through), "measure the speed"});
+    PUSH(tips, {str_fmt("%sclsetup doctor --for pyopencl", through),
+                "select the device in an application"});
+    if (run->generation)
+        PUSH(tips, {outcome_command(context, "verify"), "check again after a driver update"});
+    putchar('\n');
+    print_tips("Try next:", tips);
+}
+
+void outcome_installed(const struct context *context, const struct run *run, double seconds)
 {
     const struct options *options = &context->options;
     const bool stays = run->plan->generation;
@@ -96,6 +113,8 @@ void outcome_installed(const struct context *context, const struct run *run)
                      idle ? "already installed" : "installed",
                      verified ? "and verified" : "but unverified", run->generation,
                      context->places.prefix));
+        if (!stays)
+            PUSH(lines, str_fmt("That took %s.", progress_duration(seconds)));
     } else {
         PUSH(lines, "The packages are there. This profile runs no check of its own.");
     }
@@ -113,4 +132,6 @@ void outcome_installed(const struct context *context, const struct run *run)
     if (run->generation)
         add_conda(context, run, &lines);
     screen_tell(options, lines);
+    if (verified && !idle && !options->json && !options->quiet)
+        print_next(context, run);
 }

@@ -1,6 +1,8 @@
 #include "cli/planning.h"
 #include "cli/screen.h"
 
+#include <string.h>
+
 const char *machine_summary(const struct facts *facts)
 {
     strv parts =
@@ -26,33 +28,44 @@ static void print_command(FILE *out, const struct plan *plan, strv command)
     strv words = {0};
     FOR_EACH (arg, command) {
         /* The work folder is in most arguments; one short name for it keeps them readable. */
-        const char *word = str_quote(*arg);
-        const char *name = *word == '\'' ? "'\"$WORK\"'" : "$WORK";
-        PUSH(words, plan->work ? str_replace(word, plan->work, name) : word);
+        const char *at = plan->work ? strstr(*arg, plan->work) : NULL;
+        if (!at) {
+            PUSH(words, str_quote(*arg));
+            continue;
+        }
+        const char *before = str_ndup(*arg, (size_t)(at - *arg));
+        const char *after = at + strlen(plan->work);
+        const char *name = str_eq(str_quote(plan->work), plan->work) ? "$WORK" : "\"$WORK\"";
+        PUSH(words, str_fmt("%s%s%s", *before ? str_quote(before) : "", name,
+                            *after ? str_quote(after) : ""));
     }
-    print_paragraph(out, "      $ ", strv_join(words, " "));
+    print_shell_words(out, "      $ ", words);
 }
 
-void planning_print_steps(FILE *out, const struct planning *planning)
+void planning_print_steps(FILE *out, const struct planning *planning, bool whole)
 {
     const struct plan *plan = &planning->plan;
+    const char *more = "";
     if (plan->work && !plan->generation)
-        fprintf(out, "Steps, with WORK=%s\n", str_quote(plan->work));
-    else
-        fputs("Steps\n", out);
+        more = whole ? str_fmt(", with WORK=%s", str_quote(plan->work))
+                     : " (--dry-run shows their commands)";
+    fprintf(out, "%s%s\n", paint(out, BOLD, "Steps"), more);
     FOR_EACH (step, plan->steps) {
         print_paragraph(out, str_fmt("%3td. ", step - plan->steps.items + 1),
                         str_fmt("%s%s", step->summary, step->root ? " [root]" : ""));
-        FOR_EACH (command, step->commands)
-            print_command(out, plan, *command);
-        FOR_EACH (detail, step->details)
-            print_paragraph(out, "      ", str_replace(*detail, plan->work, "$WORK"));
+        if (whole)
+            FOR_EACH (command, step->commands)
+                print_command(out, plan, *command);
+        if (whole || step->kind == STEP_FETCH)
+            FOR_EACH (detail, step->details)
+                print_paragraph(out, "      ",
+                                plan->work ? str_replace(*detail, plan->work, "$WORK") : *detail);
         if (step->kind == STEP_PACKAGES)
             print_paragraph(out, "      ", planning->simulation);
     }
 }
 
-void planning_print(FILE *out, const struct planning *planning)
+void planning_print(FILE *out, const struct planning *planning, bool whole)
 {
     const struct plan *plan = &planning->plan;
     print_paragraph(out, "Machine  ", machine_summary(&planning->facts));
@@ -71,7 +84,7 @@ void planning_print(FILE *out, const struct planning *planning)
             print_paragraph(out, "Changed  ", drift_text(change));
     fputc('\n', out);
     if (plan->steps.count)
-        planning_print_steps(out, planning);
+        planning_print_steps(out, planning, whole);
     else
         fputs(plan->generation ? "There is nothing to do.\n" : "There is nothing to install.\n",
               out);
@@ -132,6 +145,6 @@ bool command_plan(struct context *context, struct error *err)
         return false;
     context->json = planning_json(&planning);
     if (!context->options.json)
-        planning_print(stdout, &planning);
+        planning_print(stdout, &planning, true);
     return true;
 }

@@ -55,6 +55,31 @@ bool planning_load(const struct context *context, struct planning *planning, str
             catalog_profile(&planning->catalog, options->profile, &planning->profile, err));
 }
 
+static void add_option(strv *list, const char *name, const char *value)
+{
+    if (value)
+        *list = strv_concat(*list, STRV(name, value));
+}
+
+strv planning_options(const struct options *options, const struct plan_request *request)
+{
+    const struct settings *settings = &request->settings;
+    const bool own_file = options->profile && !str_eq(options->profile, request->profile->name);
+    const char *const keys[][2] = {{"devices", settings->devices},
+                                   {"pocl", settings->pocl},
+                                   {"llvm", settings->llvm},
+                                   {"cuda", settings->cuda}};
+    strv list = {0};
+    add_option(&list, "--profile", own_file ? path_absolute(options->profile) : options->profile);
+    for (size_t i = 0; i < COUNT(keys); i++)
+        add_option(&list, "--set", keys[i][1] ? str_fmt("%s=%s", keys[i][0], keys[i][1]) : NULL);
+    FOR_EACH (dir, options->recipes)
+        add_option(&list, "--recipes", path_absolute(*dir));
+    add_option(&list, "--mirror", options->mirror);
+    add_option(&list, "--cache", options->cache);
+    return list;
+}
+
 static void add_hints(const struct settings *settings, struct detect_request *request)
 {
     if (setting_is_path(settings->llvm))
@@ -138,8 +163,10 @@ static void note_if_cached(const struct source *source, struct plan_request *req
         PUSH(request->cached, source->sha256);
 }
 
-static void look_in_cache(const struct recipes *recipes, struct plan_request *request)
+void planning_look_in_cache(struct planning *planning)
 {
+    const struct recipes *recipes = &planning->catalog.recipes;
+    struct plan_request *request = &planning->request;
     FOR_EACH (recipe, recipes->pocl)
         note_if_cached(&recipe->source, request);
     FOR_EACH (recipe, recipes->cuda)
@@ -187,7 +214,7 @@ bool planning_make(const struct context *context, struct planning *planning, str
     if (!planning_load(context, planning, err) || !planning_look(context, planning, err) ||
         !planning_survey(context, planning, err))
         return false;
-    look_in_cache(&planning->catalog.recipes, &planning->request);
+    planning_look_in_cache(planning);
     for (bool again = true; again;) {
         again = false;
         planning->simulation = NULL;

@@ -20,14 +20,19 @@ bool planning_load(const struct context *context, struct planning *planning, str
 bool planning_look(const struct context *context, struct planning *planning, struct error *err);
 /* Reads the store, and sees how its active generation stands on that machine. */
 bool planning_survey(const struct context *context, struct planning *planning, struct error *err);
+void planning_look_in_cache(struct planning *planning);
 /* All of the above; then plans, and lets the package manager object. */
 bool planning_make(const struct context *context, struct planning *planning, struct error *err);
 /* For a command that needs no recipe: finds the store, and surveys it if it has an install. */
 bool planning_installed(struct context *context, struct planning *planning, struct error *err);
 
-void planning_print_steps(FILE *out, const struct planning *planning);
+/* The options that make these choices again, from any folder. */
+strv planning_options(const struct options *options, const struct plan_request *request);
+
+/* Without `whole`, the commands of the build are left out. */
+void planning_print_steps(FILE *out, const struct planning *planning, bool whole);
 json_t *planning_steps_json(const struct planning *planning);
-void planning_print(FILE *out, const struct planning *planning);
+void planning_print(FILE *out, const struct planning *planning, bool whole);
 json_t *planning_json(const struct planning *planning);
 /* "Ubuntu 22.04.5 LTS under WSL2, NVIDIA GeForce RTX 4070" */
 const char *machine_summary(const struct facts *facts);

@@ -3,48 +3,101 @@
 #include "base/env.h"
 
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 enum {
-    WIDTH = 79,
-    PLAIN_REPORTS = 4, /* progress lines for each step, where a line cannot be redrawn */
+    USUAL_COLUMNS = 80,
+    USUAL_ROWS = 24,
 };
 
-static struct {
-    bool terminal, verbose, quiet;
-    bool line_open; /* a progress line waits to be overwritten */
-    double started;
-    long shown; /* the part of the step that was last reported */
-} screen;
-
-void print_wrapped(FILE *out, const char *lead, const char *indent, strv words)
+bool screen_is_live(FILE *out)
 {
-    size_t column = strlen(lead);
-    fputs(lead, out);
-    FOR_EACH (word, words) {
-        if (word != words.items && column + 1 + strlen(*word) > WIDTH) {
-            fprintf(out, "\n%s", indent);
-            column = strlen(indent);
-        } else if (word != words.items) {
-            fputc(' ', out);
-            column++;
-        }
-        fputs(*word, out);
-        column += strlen(*word);
-    }
-    fputc('\n', out);
+    return isatty(fileno(out)) && !str_eq(env_value("TERM"), "dumb");
 }
 
-void print_paragraph(FILE *out, const char *lead, const char *text)
+const char *paint(FILE *out, enum colour colour, const char *text)
+{
+    return screen_is_live(out) && !env_value("NO_COLOR")
+               ? str_fmt("\033[%dm%s\033[0m", (int)colour, text)
+               : text;
+}
+
+static struct winsize size_of(FILE *out)
+{
+    struct winsize size = {0};
+    ioctl(fileno(out), TIOCGWINSZ, &size);
+    return (struct winsize){.ws_row = size.ws_row ?: USUAL_ROWS,
+                            .ws_col = size.ws_col ?: USUAL_COLUMNS};
+}
+
+size_t screen_width(FILE *out)
+{
+    return MIN(size_of(out).ws_col, USUAL_COLUMNS) - 1;
+}
+
+size_t screen_height(FILE *out)
+{
+    return size_of(out).ws_row;
+}
+
+size_t text_width(const char *text)
+{
+    size_t width = 0;
+    for (; *text; text++)
+        width += (*text & 0xC0) != 0x80;
+    return width;
+}
+
+static const char *paint_lead(FILE *out, const char *lead)
+{
+    static const struct {
+        const char *word;
+        enum colour colour;
+    } leads[] = {{"error:", RED}, {"warning:", YELLOW}, {"licence:", YELLOW}, {"ok:", GREEN},
+                 {"note:", CYAN}, {"hint:", CYAN},      {"repair:", CYAN}};
+    for (size_t i = 0; i < COUNT(leads); i++)
+        if (str_eq(str_trim(lead), leads[i].word))
+            return paint(out, leads[i].colour, lead);
+    return *lead >= 'A' && *lead <= 'Z' ? paint(out, BOLD, lead) : lead;
+}
+
+/* Each line but the last ends with `joint`. */
+static size_t print_folded(FILE *out, const char *lead, strv words, const char *joint)
+{
+    const size_t indent = strlen(lead);
+    strv lines = {0};
+    FOR_EACH (word, words) {
+        const char *longer =
+            lines.count ? str_fmt("%s %s", lines.items[lines.count - 1], *word) : NULL;
+        if (longer && indent + text_width(longer) + strlen(joint) <= screen_width(out))
+            lines.items[lines.count - 1] = longer;
+        else
+            PUSH(lines, *word);
+    }
+    fprintf(out, "%s%s\n", paint_lead(out, lead),
+            strv_join(lines, str_fmt("%s\n%*s", joint, (int)indent, "")));
+    size_t rows = !lines.count;
+    FOR_EACH (line, lines)
+        rows += (indent + text_width(*line) - 1) / size_of(out).ws_col + 1;
+    return rows;
+}
+
+size_t print_paragraph(FILE *out, const char *lead, const char *text)
 {
     /* A pipe gets whole lines, which can be searched. */
-    if (isatty(fileno(out)))
-        print_wrapped(out, lead, str_fmt("%*s", (int)strlen(lead), ""), str_split(text, " "));
-    else
-        fprintf(out, "%s%s\n", lead, text);
+    const bool folds = isatty(fileno(out)) && strlen(lead) + text_width(text) > screen_width(out);
+    return print_folded(out, lead, folds ? str_split(text, " ") : STRV(text), "");
 }
 
-void print_line(FILE *out, const char *lead, const char *text)
+void print_shell_words(FILE *out, const char *lead, strv words)
+{
+    print_folded(out, lead, isatty(fileno(out)) ? words : STRV(strv_join(words, " ")), " \\");
+}
+
+/* A list, or a command to paste, must not be folded. */
+static void print_line(FILE *out, const char *lead, const char *text)
 {
     if (*text == ' ')
         fprintf(out, "%s\n", text);
@@ -60,72 +113,36 @@ void screen_tell(const struct options *options, strv lines)
     fflush(stdout);
 }
 
-static void close_line(void)
-{
-    if (screen.line_open)
-        fputs("\r\033[K", stderr);
-    screen.line_open = false;
-}
-
-static void show_progress(const struct event *event)
-{
-    const long parts = screen.terminal ? 1000 : PLAIN_REPORTS;
-    const long part = event->total > 0 ? parts * event->done / event->total : 0;
-    if (part == screen.shown)
-        return;
-    screen.shown = part;
-    close_line();
-    if (str_eq(event->text, "bytes"))
-        fprintf(stderr, "    %s of %s", str_size(event->done), str_size(event->total));
-    else
-        fprintf(stderr, "    %ld of %ld", event->done, event->total);
-    screen.line_open = screen.terminal;
-    if (!screen.terminal)
-        fputc('\n', stderr);
-}
-
-static void observe(void *context, const struct event *event)
-{
-    if (screen.quiet && event->kind != EVENT_WARNING)
-        return;
-    if (event->kind == EVENT_PROGRESS && !screen.verbose)
-        show_progress(event);
-    if (event->kind == EVENT_PROGRESS || (event->kind == EVENT_OUTPUT && !screen.verbose))
-        return;
-    close_line();
-    const double elapsed = clock_seconds() - screen.started;
-    if (event->kind == EVENT_BEGIN) {
-        screen.started = clock_seconds();
-        screen.shown = 0;
-        print_paragraph(stderr, "==> ", event->text);
-    } else if (event->kind == EVENT_OUTPUT) {
-        fprintf(stderr, "    %s\n", event->text);
-    } else if (event->kind != EVENT_END) {
-        print_paragraph(stderr, event->kind == EVENT_WARNING ? "    warning: " : "    ",
-                        event->text);
-    } else if (elapsed >= 1) {
-        fprintf(stderr, "    done in %.0f s\n", elapsed);
-    }
-}
-
-void screen_watch(struct journal *journal, const struct options *options)
-{
-    screen.terminal = isatty(STDERR_FILENO) && !str_eq(env_value("TERM"), "dumb");
-    screen.verbose = options->verbose;
-    screen.quiet = options->quiet;
-    journal->observe = observe;
-}
-
 void screen_error(const struct error *err)
 {
     fflush(stdout);
-    close_line();
     print_paragraph(stderr, "error: ", err->message);
     FOR_EACH (detail, err->details)
-        fprintf(stderr, "  | %s\n", *detail);
+        print_paragraph(stderr, "  | ", *detail);
     const strv hints = str_split(err->hint, "\n");
     FOR_EACH (hint, hints)
         print_line(stderr, "hint: ", *hint);
     if (err->log)
         fprintf(stderr, "log: %s\n", err->log);
+}
+
+void print_tips(const char *heading, tip_list tips)
+{
+    size_t commands = 0;
+    size_t comments = 0;
+    FOR_EACH (tip, tips) {
+        commands = MAX(commands, text_width(tip->command));
+        comments = MAX(comments, text_width(tip->does));
+    }
+    const bool beside = commands + comments + strlen("    # ") <= screen_width(stdout);
+    puts(paint(stdout, BOLD, heading));
+    FOR_EACH (tip, tips) {
+        const char *comment = paint(stdout, FAINT, str_fmt("# %s", tip->does));
+        const char *command = paint(stdout, CYAN, tip->command);
+        if (beside)
+            printf("  %s%*s  %s\n", command, (int)(commands - text_width(tip->command)), "",
+                   comment);
+        else
+            printf("  %s\n  %s\n", comment, command);
+    }
 }

@@ -17,6 +17,7 @@ struct detect_request {
 };
 
 struct facts detect(const struct detect_request *request);
+struct distro detect_own_distro(void);
 
 /* The files of this machine's driver. */
 strv detect_driver_files(const struct driver *driver);

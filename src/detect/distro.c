@@ -22,3 +22,11 @@ void detect_distro(const struct root *root, struct facts *facts)
         .like = str_split(value_of(release, "ID_LIKE"), " "),
     };
 }
+
+struct distro detect_own_distro(void)
+{
+    const struct root root = root_open(NULL);
+    struct facts facts = {0};
+    detect_distro(&root, &facts);
+    return facts.distro;
+}

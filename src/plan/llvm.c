@@ -67,7 +67,7 @@ llvm_options find_llvms(const struct solver *solver, strv *reasons)
     if (solver->settings.llvm)
         PUSH(*reasons, str_fmt("the profile or --set asks for LLVM %s", solver->settings.llvm));
     add_installed(solver, &options, reasons);
-    if (solver->request->offline)
+    if (packages_barred(solver))
         PUSH(*reasons, "--offline installs no package");
     else if (!solver->distro)
         PUSH(*reasons, str_fmt("clsetup does not know the packages of %s",

@@ -42,9 +42,14 @@ void add_packages_step(const struct packages_recipe *distro, strv names, struct 
     PUSH(plan->steps, step);
 }
 
+bool packages_barred(const struct solver *solver)
+{
+    return solver->request->offline || solver->request->no_packages;
+}
+
 strv packages_for(const struct solver *solver, const char *label, var_list vars)
 {
-    const strv names = plan_packages(solver->request->offline ? NULL : solver->distro, label, vars);
+    const strv names = plan_packages(packages_barred(solver) ? NULL : solver->distro, label, vars);
     FOR_EACH (name, names)
         if (strv_has(solver->request->unavailable, *name))
             return (strv){0};
@@ -84,7 +89,7 @@ static strv missing_parts(const struct facts *facts, const struct need *need)
 static const char *why_no_package(const struct solver *solver)
 {
     const char *distro = solver->facts->distro.name ?: "this distro";
-    if (solver->request->offline)
+    if (packages_barred(solver))
         return "--offline installs no package";
     return solver->distro ? str_fmt("%s has no package for that", distro)
                           : str_fmt("clsetup does not know the packages of %s", distro);

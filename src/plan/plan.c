@@ -54,34 +54,15 @@ static bool check_machine(const struct solver *solver, const struct profile *pro
         return FAIL(err, ERROR_UNFIT, "Use --set devices=cpu, or --no-verify for an image.",
                     "the cuda device needs a working NVIDIA driver: %s",
                     facts->driver.problem ?: "there is no libcuda.so.1");
-    if (str_eq(solver->request->mirror, MIRROR_DISTRO) && !str_eq(facts->distro.id, "debian"))
+    const struct distro *distro = solver->request->downloads_on ?: &facts->distro;
+    if (str_eq(solver->request->mirror, MIRROR_DISTRO) && !str_eq(distro->id, "debian"))
         return FAIL(err, ERROR_UNFIT, "Leave --mirror out, or give it a URL.",
                     "--mirror distro works only on Debian, not on %s",
-                    facts->distro.name ?: "this distro");
+                    distro->name ?: "this distro");
     if (!solver->devices.count && !str_eq(solver->settings.pocl, "none"))
         return FAIL(err, ERROR_INPUT, "Add --set devices=cuda or --set devices=cpu.",
                     "profile %s names no device to build PoCL for", profile->name);
     return true;
-}
-
-static void add_fetch_step(const struct plan_request *request, const struct source *source,
-                           bool prepares, struct plan *plan)
-{
-    struct step step = {.kind = STEP_FETCH, .source = *source, .prepares = prepares};
-    if (strv_has(request->cached, source->sha256)) {
-        step.summary = str_fmt("Take %s from the cache", source->file);
-        step.details = STRV(str_fmt("in %s", request->places.cache));
-    } else if (str_eq(request->spare.sha256, source->sha256)) {
-        step.summary = str_fmt("Take %s from the active generation", source->file);
-        step.from = request->spare.path;
-    } else {
-        step.summary = str_fmt("Download %s (%s)", source->file,
-                               source->bytes ? str_size(source->bytes) : "size unknown");
-        step.download_bytes = source->bytes;
-        step.details = STRV(str_fmt("from %s", plan_source_url(source, request->mirror)
-                                                   ?: "Debian's source package, through apt"));
-    }
-    PUSH(plan->steps, step);
 }
 
 static void add_build_steps(const struct plan_request *request, struct plan *plan)

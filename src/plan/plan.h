@@ -35,8 +35,10 @@ struct plan_request {
     struct store store;
     struct installed installed;
     bool verify, offline, rebuild;
+    bool no_packages;
     const char *mirror;
-    long jobs; /* 0: by cores and memory */
+    const struct distro *downloads_on; /* NULL: the machine of the facts */
+    long jobs;                         /* 0: by cores and memory */
     bool store_needs_root;
     bool has_root;
     strv closed_folders;      /* those of repairs that only root can change */
@@ -65,6 +67,10 @@ struct plan {
 /* Fails with ERROR_UNFIT, and the chain of reasons, where nothing fits. */
 bool plan_make(const struct facts *facts, const struct plan_request *request, struct plan *plan,
                struct error *err);
+
+/* The same plan, with only the steps that fill the cache. */
+bool plan_fetch(const struct facts *facts, const struct plan_request *request, struct plan *plan,
+                struct error *err);
 
 /* Plans for a generation that is there, without steps. */
 struct plan plan_for_generation(const struct generation *generation, const struct facts *facts,

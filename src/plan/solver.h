@@ -42,7 +42,11 @@ bool choose_toolkit(const struct solver *solver, const struct pocl_recipe *recip
                     struct toolkit_option *option, struct error *err);
 /* Fails if --offline or --mirror leave no way to this download. */
 bool source_reachable(const struct solver *solver, const struct source *source, struct error *err);
+void add_fetch_step(const struct plan_request *request, const struct source *source, bool prepares,
+                    struct plan *plan);
 
+/* Whether the request rules out packages. */
+bool packages_barred(const struct solver *solver);
 /* The distro's packages for a need's label; empty if there are none to be had. */
 strv packages_for(const struct solver *solver, const char *label, var_list vars);
 /* `distro` may be NULL. */

@@ -26,3 +26,23 @@ bool source_reachable(const struct solver *solver, const struct source *source, 
         return FAIL(err, ERROR_UNFIT, hint, "--mirror distro does not have %s", source->file);
     return true;
 }
+
+void add_fetch_step(const struct plan_request *request, const struct source *source, bool prepares,
+                    struct plan *plan)
+{
+    struct step step = {.kind = STEP_FETCH, .source = *source, .prepares = prepares};
+    if (strv_has(request->cached, source->sha256)) {
+        step.summary = str_fmt("Take %s from the cache", source->file);
+        step.details = STRV(str_fmt("in %s", request->places.cache));
+    } else if (str_eq(request->spare.sha256, source->sha256)) {
+        step.summary = str_fmt("Take %s from the active generation", source->file);
+        step.from = request->spare.path;
+    } else {
+        step.summary = str_fmt("Download %s (%s)", source->file,
+                               source->bytes ? str_size(source->bytes) : "size unknown");
+        step.download_bytes = source->bytes;
+        step.details = STRV(str_fmt("from %s", plan_source_url(source, request->mirror)
+                                                   ?: "Debian's source package, through apt"));
+    }
+    PUSH(plan->steps, step);
+}

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/version.h"
 #include "cli/planning.h"
+#include "cli/table.h"
 #include "detect/detect.h"
 #include "doctor/diagnostics.h"
 #include "knowledge/explain.h"
@@ -60,7 +61,7 @@ static void plan_with(const struct facts *facts, const struct catalog *catalog,
         return;
     }
     FILE *out = fopen("/dev/null", "we");
-    planning_print(out, &planning);
+    planning_print(out, &planning, true);
     require(fclose(out) == 0 && planning_json(&planning));
 }
 

@@ -1,0 +1,59 @@
+/* Guessing what a mistyped word was meant to be. */
+#include "base/str.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    MOST_SLIPS = 2,
+    LEAST_START = 3, /* letters, for the start of a word to stand for it */
+};
+
+static size_t edit_distance(const char *a, const char *b)
+{
+    const size_t length = strlen(b);
+    size_t *row = arena_alloc((length + 1) * sizeof(*row));
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *a; a++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            const size_t replaced = diagonal + (*a != b[j - 1]);
+            diagonal = row[j];
+            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+static const char *letters(const char *word)
+{
+    return str_lower(word + strspn(word, "-"));
+}
+
+const char *str_nearest(const char *word, strv choices)
+{
+    const char *nearest = NULL;
+    word = letters(word);
+    /* With as many slips as letters, nothing of the word is left. */
+    size_t least = MIN(MOST_SLIPS + 1, strlen(word));
+    FOR_EACH (choice, choices) {
+        const char *other = letters(*choice);
+        size_t distance = edit_distance(word, other);
+        if (MIN(strlen(word), strlen(other)) >= LEAST_START &&
+            (str_starts(other, word) || str_starts(word, other)))
+            distance = MIN(distance, MOST_SLIPS);
+        if (distance < least) {
+            least = distance;
+            nearest = *choice;
+        }
+    }
+    return nearest;
+}
+
+const char *str_suggest(const char *word, strv choices)
+{
+    const char *nearest = str_nearest(word, choices);
+    return nearest ? str_fmt("Did you mean '%s'?", nearest)
+                   : str_fmt("Use one of: %s.", strv_join(choices, ", "));
+}

@@ -1,0 +1,54 @@
+/* `clsetup` alone: where this machine stands, and what to run. */
+#include "cli/outcome.h"
+#include "cli/screen.h"
+#include "cli/visit.h"
+
+static const char *install_summary(const struct context *context, const struct visit *visit)
+{
+    const struct installed *installed = &visit->planning.request.installed;
+    const struct generation *generation = installed->generation;
+    if (!generation)
+        return visit->store_error.message ?: "none by clsetup";
+    const char *state = installed->changed ? "verified before a change" : "verified";
+    if (visit->planning.survey.health.fault || !installed->registered ||
+        visit->planning.survey.last.broken)
+        state = "broken";
+    else if (!installed->proven)
+        state = "unverified";
+    return str_fmt("PoCL %s, generation %ld in %s, %s",
+                   generation->receipt.choices.pocl.version ?: "?", generation->number,
+                   context->places.prefix, state);
+}
+
+bool command_overview(struct context *context, struct error *err)
+{
+    struct visit visit;
+    if (!visit_examine(context, &visit, err))
+        return false;
+    const struct installed *installed = &visit.planning.request.installed;
+    const finding_list findings = visit.diagnosis.findings;
+    print_paragraph(stdout, "Machine  ", str_printable(machine_summary(&visit.planning.facts)));
+    print_paragraph(stdout, "Install  ", install_summary(context, &visit));
+    /* The gravest comes first. */
+    const struct finding *error = findings_count(findings, SEVERITY_ERROR) ? findings.items : NULL;
+    const char *lead = "OpenCL   ";
+    FOR_EACH (finding, findings) {
+        if (error ? finding != error : !str_eq(finding->id, "device-works"))
+            continue;
+        print_paragraph(stdout, lead, str_printable(finding->message));
+        lead = "         ";
+    }
+    tip_list tips = {0};
+    if (error && error->fix)
+        PUSH(tips, {str_printable(error->fix), "start with this"});
+    if (!error && installed->generation && (installed->changed || !installed->proven))
+        PUSH(tips, {outcome_command(context, "verify"), "prove that the install works"});
+    if (error || findings_count(findings, SEVERITY_WARNING))
+        PUSH(tips, {outcome_command(context, "doctor"), "all that is wrong, and what to do"});
+    if (!error)
+        PUSH(tips, {"clsetup bench", "how fast the device is"});
+    PUSH(tips, {"clsetup --help", "all commands"});
+    putchar('\n');
+    print_tips("Next:", tips);
+    return true;
+}

@@ -1,0 +1,8 @@
+/* The journal's events, on standard error. A terminal gets one line a step, which is redrawn. */
+#pragma once
+
+#include "cli/cli.h"
+
+void progress_watch(struct journal *journal, const struct options *options);
+/* "0.4 s", "48 s", "3 min 05 s" */
+const char *progress_duration(double seconds);
