@@ -6,6 +6,7 @@
 #include <curl/curl.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -27,7 +28,7 @@ struct transfer {
     long start, size; /* of the file */
     int write_error;
     CURLcode code;
-    long status;
+    long status; /* the server's, or that of a proxy that refused a tunnel to it */
     curl_off_t retry_after_s;
     char problem[CURL_ERROR_SIZE];
 };
@@ -82,10 +83,10 @@ static void perform(struct transfer *transfer)
 #endif
     /* For a company's proxy. libcurl reads the proxy variables by itself, but not these. */
     const char *authorities = env_value("CURL_CA_BUNDLE") ?: env_value("SSL_CERT_FILE");
-    if (authorities)
+    if (authorities) {
         curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
-    if (!secure && !env_value("http_proxy") && env_value("HTTP_PROXY"))
-        curl_easy_setopt(curl, CURLOPT_PROXY, env_value("HTTP_PROXY"));
+        curl_easy_setopt(curl, CURLOPT_PROXY_CAINFO, authorities);
+    }
     curl_easy_setopt(curl, CURLOPT_RESUME_FROM_LARGE, (curl_off_t)transfer->start);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_TIMEOUT_S);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, (long)STALL_BYTES_PER_S);
@@ -96,7 +97,9 @@ static void perform(struct transfer *transfer)
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, transfer);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
     transfer->code = curl_easy_perform(curl);
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &transfer->status);
+    curl_easy_getinfo(curl, CURLINFO_HTTP_CONNECTCODE, &transfer->status);
+    if (transfer->status < 400)
+        curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &transfer->status);
     curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &transfer->retry_after_s);
     curl_easy_cleanup(curl);
 }
@@ -111,9 +114,9 @@ static bool cannot_resume(const struct transfer *transfer)
 /* A host that cannot be reached at the first try is more likely wrong than away. */
 static bool may_pass(const struct transfer *transfer, int tries)
 {
-    switch (transfer->code) {
-    case CURLE_HTTP_RETURNED_ERROR:
+    if (transfer->status >= 400)
         return transfer->status == 408 || transfer->status == 429 || transfer->status >= 500;
+    switch (transfer->code) {
     case CURLE_COULDNT_RESOLVE_PROXY:
     case CURLE_COULDNT_RESOLVE_HOST:
     case CURLE_COULDNT_CONNECT:
@@ -169,6 +172,13 @@ bool download(const struct download *request, struct error *err)
     AUTO_CLOSE const int fd = open(request->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
     if (fd < 0)
         return FAIL_ERRNO(err, "write", request->path);
+    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+        return FAIL(err, ERROR_FAILED, request->hint, "libcurl cannot start");
+    /* libcurl reads this one only in lower case. CURLOPT_PROXY would also hold for a redirect to
+     * HTTPS. */
+    const char *proxy = env_value("http_proxy") ?: env_value("HTTP_PROXY");
+    if (proxy)
+        setenv("http_proxy", proxy, 1);
     long furthest = lseek(fd, 0, SEEK_END);
     double advanced = clock_seconds();
     for (int tries = 1, fruitless = 0;; tries++) {

@@ -155,6 +155,37 @@ EOF
     [[ $(tail -1 server.log) == "GET /tiny.tar.gz"* ]]
 }
 
+@test "a proxy that speaks HTTPS is trusted by the same variables" {
+    tiny
+    serve mirror
+    export http_proxy=$secure_url
+    installs 1 --mirror http://mirror.invalid
+    has certificate
+    CURL_CA_BUNDLE=$tmp/cert.pem installs 0 --mirror http://mirror.invalid
+}
+
+@test "HTTP_PROXY does not serve a redirect to HTTPS" {
+    tiny
+    serve mirror
+    faults to-https good
+    # Only the plain server can be a tunnel.
+    HTTP_PROXY=$secure_url HTTPS_PROXY=$url CURL_CA_BUNDLE=$tmp/cert.pem \
+        installs 0 --mirror http://mirror.invalid
+    requested 0 0
+}
+
+@test "a proxy that refuses the tunnel is asked again only if it is busy" {
+    tiny
+    serve mirror
+    export https_proxy=$url CURL_CA_BUNDLE=$tmp/cert.pem
+    faults tunnel-407
+    installs 1 --mirror https://mirror.invalid
+    has 407
+    [[ $(grep -c CONNECT server.log) == 1 ]]
+    faults tunnel-503 good
+    installs 0 --mirror https://mirror.invalid
+}
+
 @test "a damaged file in the cache is downloaded again" {
     tiny
     mkdir cache
@@ -192,6 +223,17 @@ top/bomb REGTYPE 400000000
 EOF
     [[ -z $(find "$tmp" -name escaped -o -name bomb) ]]
     nothing_registered
+}
+
+@test "names and links that are not ASCII are unpacked as they are" {
+    tiny
+    echo text >tiny-0.1/é
+    ln tiny-0.1/é tiny-0.1/ü
+    ln -s é tiny-0.1/ñ
+    LC_ALL=C.UTF-8 tar --format=pax -czf mirror/tiny.tar.gz tiny-0.1
+    trust_tarball
+    installs 0
+    [[ $(cat "$HOME"/.local/state/clsetup/work/*/source/{é,ü,ñ} | xargs) == "text text text" ]]
 }
 
 @test "the CUDA archives are unpacked into one root, after the licence is accepted" {

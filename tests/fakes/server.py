@@ -34,6 +34,9 @@ class Handler(http.server.BaseHTTPRequestHandler):
     def do_CONNECT(self):
         """As a proxy it goes nowhere, and answers in the tunnel itself."""
         print("CONNECT", self.path)
+        if FAULTS.exists() and FAULTS.read_text().startswith("tunnel-"):
+            self.answer(int(next_fault()[len("tunnel-"):]))
+            return
         self.send_response(200)
         self.end_headers()
         Handler(TLS.wrap_socket(self.connection, server_side=True), self.client_address, self.server)
@@ -49,6 +52,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
             self.answer(200, b"<!DOCTYPE html><title>Sign in</title>")
         elif fault == "to-http":
             self.answer(302, headers={"Location": plain_url + self.path})
+        elif fault == "to-https":
+            self.answer(302, headers={"Location": "https://mirror.invalid/" + file.name})
         elif fault == "endless":
             self.send_response(200)
             self.end_headers()
