@@ -3,7 +3,8 @@
 
 #include "base/error.h"
 
-#define CL_TARGET_OPENCL_VERSION 300
+/* Ubuntu 20.04 has no newer headers. */
+#define CL_TARGET_OPENCL_VERSION 220
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <CL/cl_ext.h>

@@ -4,6 +4,15 @@
 #include "base/version.h"
 #include "probe/api.h"
 
+/* OpenCL 3.0's query for the versions of OpenCL C, and one item of its answer. */
+enum {
+    DEVICE_C_VERSIONS = 0x1066,
+};
+struct named_version {
+    cl_uint version; /* from the top: 10 bits major, 10 minor, 12 patch */
+    char name[64];
+};
+
 const struct record device_record =
     RECORD(struct device, FIELD(struct device, name), FIELD(struct device, type),
            FIELD(struct device, problem));
@@ -127,11 +136,10 @@ static const char *vendor_of(const struct device *device)
 static strv c_versions_of(cl_device_id id)
 {
     strv versions = {0};
-    const struct text all = device_value(id, CL_DEVICE_OPENCL_C_ALL_VERSIONS);
-    for (size_t i = 0; i < all.size / sizeof(cl_name_version); i++) {
-        const cl_version version = ((const cl_name_version *)all.bytes)[i].version;
-        strv_add_new(&versions,
-                     str_fmt("%u.%u", CL_VERSION_MAJOR(version), CL_VERSION_MINOR(version)));
+    const struct text all = device_value(id, DEVICE_C_VERSIONS);
+    for (size_t i = 0; i < all.size / sizeof(struct named_version); i++) {
+        const cl_uint version = ((const struct named_version *)all.bytes)[i].version;
+        strv_add_new(&versions, str_fmt("%u.%u", version >> 22, version >> 12 & 0x3FF));
     }
     /* Before OpenCL 3.0 a device names only its newest, and has all before it. */
     const char *newest = version_find(device_value(id, CL_DEVICE_OPENCL_C_VERSION).bytes);
