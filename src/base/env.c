@@ -69,12 +69,13 @@ strv env_clean_path(const char *root)
 strv env_clean(void)
 {
     const strv dropped =
-        str_split("POCL_* OCL_ICD_* OPENCL_VENDOR_PATH OPENCL_LAYERS CONDA_* CMAKE_* CTEST_* "
+        str_split("POCL_* OCL_ICD_* OPENCL_VENDOR_PATH OPENCL_LAYER* CONDA_* CMAKE_* CTEST_* "
                   "DESTDIR CC CXX CPP LD AR AS NM RANLIB STRIP CFLAGS CXXFLAGS CPPFLAGS LDFLAGS "
                   "MAKEFLAGS CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_RUN_PATH "
-                  "NINJA_STATUS CLICOLOR_FORCE",
+                  "NINJA_STATUS CLICOLOR_FORCE LANGUAGE",
                   " ");
-    /* The C locale, because the children's messages are read here. */
+    /* The C locale, because the children's messages are read here. Python heeds LANGUAGE even
+     * in that locale. */
     return env_with(env_without(env_current(), dropped),
                     STRV(str_fmt("PATH=%s", strv_join(env_clean_path(""), ":")), "LC_ALL=C"));
 }

@@ -96,7 +96,8 @@ TEST(a_child_that_hangs_is_stopped_even_if_it_ignores_the_signal)
 TEST(children_get_a_clean_environment)
 {
     const char *path = str_dup(env_value("PATH"));
-    const strv dropped = STRV("POCL_DEVICES", "OCL_ICD_FILENAMES", "CXXFLAGS", "CMAKE_PREFIX_PATH");
+    const strv dropped = STRV("POCL_DEVICES", "OCL_ICD_FILENAMES", "CXXFLAGS", "CMAKE_PREFIX_PATH",
+                              "OPENCL_LAYERS", "OPENCL_LAYER_PATH", "LANGUAGE");
     FOR_EACH (name, dropped)
         setenv(*name, "x", 1);
     setenv("CUDA_VISIBLE_DEVICES", "1", 1);
