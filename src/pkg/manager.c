@@ -5,7 +5,10 @@ static void read_apt(strv lines, struct simulation *simulation)
     FOR_EACH (line, lines) {
         const strv words = str_split(*line, " ");
         long bytes = 0;
-        if (words.count >= 2 && str_eq(words.items[0], "Inst"))
+        /* The version that is installed comes in brackets, right after the name. */
+        if (words.count >= 3 && str_eq(words.items[0], "Inst") && *words.items[2] == '[')
+            PUSH(simulation->changed, words.items[1]);
+        else if (words.count >= 2 && str_eq(words.items[0], "Inst"))
             PUSH(simulation->added, words.items[1]);
         else if (words.count >= 2 && strv_has(STRV("Remv", "Purg"), words.items[0]))
             PUSH(simulation->removed, words.items[1]);
@@ -22,8 +25,10 @@ static void read_dnf(strv lines, struct simulation *simulation)
         const strv words = str_split(*line, " ");
         if (str_glob(*line, "Removing*:"))
             list = &simulation->removed;
-        else if (strv_glob(STRV("Installing*:", "Upgrading*:", "Downgrading*:"), *line))
+        else if (str_glob(*line, "Installing*:"))
             list = &simulation->added;
+        else if (strv_glob(STRV("Upgrading*:", "Downgrading*:"), *line))
+            list = &simulation->changed;
         else if (**line != ' ')
             list = NULL;
         else if (list && words.count && !str_eq(words.items[0], "replacing"))
@@ -50,8 +55,10 @@ static void read_zypper(strv lines, struct simulation *simulation)
     FOR_EACH (line, lines) {
         if (str_glob(*line, "The following * going to be REMOVED:"))
             list = &simulation->removed;
-        else if (str_glob(*line, "The following * going to be *:"))
+        else if (str_glob(*line, "The following * going to be installed:"))
             list = &simulation->added;
+        else if (str_glob(*line, "The following * going to be *:"))
+            list = &simulation->changed;
         else if (**line != ' ')
             list = NULL;
         else if (list)
@@ -60,17 +67,23 @@ static void read_zypper(strv lines, struct simulation *simulation)
 }
 
 /* Even when it only looks, apt as root would write its caches and a log. */
-#define APT_READ_ONLY                                                                              \
-    " -oDir::Cache::pkgcache= -oDir::Cache::srcpkgcache= -oDir::Log::Planner=/dev/null"
+#define APT_LOOK                                                                                   \
+    " --no-install-recommends --no-auto-remove -oDir::Cache::pkgcache= -oDir::Cache::srcpkgcache=" \
+    " -oDir::Log::Planner=/dev/null"
 
 static const struct manager managers[] = {
     {
         .name = "apt",
-        .refresh = "apt-get update",
+        /* Or it ends with 0 when it reaches no server. apt 2.0 would refuse --error-on=any. */
+        .refresh = "apt-get update -oAPT::Update::Error-Mode=any",
         .lists = "/var/lib/apt/lists",
-        .simulate = "apt-get install --simulate --no-install-recommends" APT_READ_ONLY,
-        .sizes = "apt-get install --print-uris -qq --no-install-recommends" APT_READ_ONLY,
+        .simulate = "apt-get install --simulate" APT_LOOK,
+        .sizes = "apt-get install --print-uris -qq" APT_LOOK,
         .install = "apt-get install -y --no-install-recommends --no-remove",
+        /* -y does not reach dpkg, which asks before it upgrades an edited configuration file.
+         * With a setting to remove unused packages, --no-remove would fail. */
+        .unattended = "--no-auto-remove "
+                      "-oDPkg::Options::=--force-confdef -oDPkg::Options::=--force-confold",
         .read_simulation = read_apt,
         .unknown = "^E: (Unable to locate package |Package ')([^' ]+)",
         .locked = "E: Could not get lock*",

@@ -4,6 +4,7 @@
 #include "base/fs.h"
 #include "base/interrupt.h"
 
+#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -95,13 +96,14 @@ bool packages_harmless(const struct package_request *request, const struct simul
                     "clsetup removes no package. If those may go, install the packages yourself, "
                     "then run clsetup again.",
                     "installing %s would remove %s", names, strv_join(simulation->removed, " "));
-    FOR_EACH (added, simulation->added)
-        if (strv_glob(request->forbidden, *added))
+    const strv coming = strv_concat(simulation->added, simulation->changed);
+    FOR_EACH (name, coming)
+        if (strv_glob(request->forbidden, *name))
             return FAIL(err, ERROR_UNFIT,
                         "clsetup never installs or changes an NVIDIA driver: under WSL a Linux one "
                         "hides that of Windows. Find the package that asks for it, and install "
                         "the others yourself.",
-                        "installing %s would also install %s", names, *added);
+                        "installing %s would also install %s", names, *name);
     return true;
 }
 
@@ -126,13 +128,22 @@ bool packages_install(const struct package_request *request, const struct journa
     }
     const char *retry = "Put that right, then run the command again.";
     /* dnf ends a good simulation with status 1, as it answers its own question with no. */
-    if (!simulation.added.count &&
+    if (!simulation.added.count && !simulation.changed.count &&
         !journal_judge(&simulation.result, manager->name,
                        hint_for(manager, &simulation.result, retry), err))
         return false;
-    const struct proc_result result = run(manager, manager->install, request->names, journal);
+    const strv arguments = strv_concat(str_split(manager->unattended, " "), request->names);
+    const struct proc_result result = run(manager, manager->install, arguments, journal);
     *added = simulation.added;
     return journal_judge(&result, manager->name, hint_for(manager, &result, retry), err);
+}
+
+/* The other name of a file in /lib or /usr/lib, which are one folder. */
+static const char *merged_twin(const char *path)
+{
+    if (str_starts(path, "/usr/lib"))
+        return path + strlen("/usr");
+    return str_starts(path, "/lib") ? path_join("/usr", path) : path;
 }
 
 strv packages_owning(const struct manager *manager, strv files, const struct journal *journal)
@@ -142,16 +153,19 @@ strv packages_owning(const struct manager *manager, strv files, const struct jou
         return owners;
     /* A package may list the file under /lib or /usr/lib, as a link or as its target. */
     strv names = {0};
-    FOR_EACH (file, files)
-        names =
-            strv_union(names, STRV(*file, fs_realpath(*file) ?: *file,
-                                   str_starts(*file, "/lib") ? path_join("/usr", *file) : *file));
+    FOR_EACH (file, files) {
+        const strv paths = STRV(*file, fs_realpath(*file) ?: *file);
+        FOR_EACH (path, paths)
+            names = strv_union(names, STRV(*path, merged_twin(*path)));
+    }
     /* This fails when one file has no owner, and still prints the others'. */
     const strv lines = run(manager, manager->owner, names, journal).out;
     FOR_EACH (line, lines) {
-        const strv found = str_match(*line, "^([^ :]+)(:|$)");
-        if (found.count)
-            strv_add_new(&owners, found.items[1]);
+        /* A name alone, or dpkg's "name, name:architecture: file". */
+        const strv found = str_match(*line, "^([^ ]+(, [^ ]+)*)(: |$)");
+        const strv listed = str_split(found.count ? found.items[1] : NULL, ", ");
+        FOR_EACH (name, listed)
+            strv_add_new(&owners, str_ndup(*name, strcspn(*name, ":")));
     }
     return owners;
 }

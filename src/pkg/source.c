@@ -21,11 +21,11 @@ bool source_fetch_debian(const struct source *source, const char *dir,
                 mirrors.items[0], source->debian_suite);
     if (!fs_mkdirs(path_join(dir, "lists/partial"), err) || !fs_write(sources, entry, err))
         return false;
-    /* apt's own user could not write in a private folder. */
-    const strv apt =
-        STRV("apt-get", "-q", str_fmt("-oDir::Etc::SourceList=%s", sources),
-             "-oDir::Etc::SourceParts=/dev/null", str_fmt("-oDir::State::Lists=%s/lists", dir),
-             str_fmt("-oDir::Cache=%s", dir), "-oAPT::Sandbox::User=root");
+    /* apt's own user could not write in a private folder, and a default release is not in it. */
+    const strv apt = STRV(
+        "apt-get", "-q", str_fmt("-oDir::Etc::SourceList=%s", sources),
+        "-oDir::Etc::SourceParts=/dev/null", str_fmt("-oDir::State::Lists=%s/lists", dir),
+        str_fmt("-oDir::Cache=%s", dir), "-oAPT::Sandbox::User=root", "-oAPT::Default-Release=");
     const strv commands[] = {STRV("update"),
                              STRV("source", "--download-only", source->debian_package)};
     for (size_t i = 0; i < COUNT(commands); i++) {

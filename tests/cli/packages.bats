@@ -103,8 +103,8 @@ vetoed() {
     vetoed removes "would remove precious" apt dnf zypper
 }
 
-@test "a name that the manager lacks is a refusal" {
-    vetoed unknown "has no package" apt dnf pacman zypper
+@test "a name that the manager lacks is a refusal, whatever the user's language" {
+    LANGUAGE=de vetoed unknown "has no package" apt dnf pacman zypper
 }
 
 @test "a held lock is waited for" {

@@ -26,10 +26,11 @@ install_widget() {
 }
 
 case "$name $*" in
-"apt-get update" | "dnf -y makecache" | "zypper --non-interactive refresh") ;;
+"apt-get update "* | "dnf -y makecache" | "zypper --non-interactive refresh") ;;
 "apt-get install --simulate "*)
     [[ $fault == unknown ]] && refuse 100 "E: Unable to locate package widget-dev"
     [[ $fault == removes ]] && echo "Remv precious [1.0]"
+    echo "Inst libold [0.9] (1.0 Debian:12/stable [amd64])"
     echo "Inst $extra (1.0 Debian:12/stable [amd64])"
     echo "Inst widget-dev (1.0 Debian:12/stable [amd64])"
     echo "Conf widget-dev (1.0 Debian:12/stable [amd64])"
@@ -48,10 +49,13 @@ case "$name $*" in
 "apt-mark manual "* | "apt-mark auto "*) echo "$2 set to $1." ;;
 
 "dnf install --assumeno "*)
+    # dnf 4 is Python, which takes its language from LANGUAGE even in the C locale.
+    [[ $fault == unknown && ${LANGUAGE:-} == de ]] && refuse 1 "Kein Treffer: widget-dev"
     [[ $fault == unknown ]] && refuse 1 "No match for argument: widget-dev"
     printf '%s\n' "Dependencies resolved." " Package      Arch    Version  Repository  Size" \
         "Installing:" " widget-dev   x86_64  1.0-1    fedora      3.0 M" \
-        "Installing dependencies:" " $extra    x86_64  1.0-1    fedora      1.5 M"
+        "Installing dependencies:" " $extra    x86_64  1.0-1    fedora      1.5 M" \
+        "Upgrading:" " libold       x86_64  1.0-1    updates     1.0 k"
     [[ $fault == removes ]] && printf '%s\n' "Removing dependent packages:" " precious x86_64 1 @System 1 M"
     printf '%s\n' "" "Transaction Summary" " Installing: 2 packages"
     refuse 1 "Operation aborted."
@@ -72,6 +76,7 @@ case "$name $*" in
 "zypper --non-interactive install --dry-run "*)
     [[ $fault == unknown ]] && refuse 104 "No provider of 'widget-dev' found."
     printf '%s\n' "Resolving package dependencies..." "" \
+        "The following package is going to be upgraded:" "  libold" "" \
         "The following 2 NEW packages are going to be installed:" "  $extra widget-dev" ""
     [[ $fault == removes ]] && printf '%s\n' "The following package is going to be REMOVED:" "  precious" ""
     echo "2 new packages to install."
