@@ -2,6 +2,10 @@ VERSION := 0.1.0
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
+CLANG ?= clang-16
+SCDOC ?= scdoc
+UNIT_DIR ?= $(PREFIX)/share/systemd/user
+ZSH_DIR ?= $(PREFIX)/share/zsh/site-functions
 
 LIBRARIES := libcurl libarchive inih jansson libcrypto
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings \
@@ -12,7 +16,16 @@ COMPILE := -std=gnu11 -fno-strict-aliasing -D_GNU_SOURCE -DVERSION='"$(VERSION)"
 LINK := $(shell pkg-config --libs $(LIBRARIES)) -ldl -lm
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
-SOURCES := $(wildcard src/*/*.c)
+# These come before the caller's flags, which therefore win.
+HARDEN := -fPIE -fstack-protector-strong -fstack-clash-protection
+HARDEN_LINK := -pie -Wl,-z,relro,-z,now
+# Fortify needs the optimiser, hides calls from the sanitizers, and may have its level already.
+MACROS := $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E -x c /dev/null)
+ifeq ($(filter __OPTIMIZE__ _FORTIFY_SOURCE -fsanitize=%,$(MACROS) $(CFLAGS)),__OPTIMIZE__)
+HARDEN += -D_FORTIFY_SOURCE=2
+endif
+
+SOURCES := $(sort $(wildcard src/*/*.c))
 ASSETS := $(sort $(wildcard recipes/*.ini recipes/*/* profiles/*.ini profiles/*/* \
 	knowledge/*.ini knowledge/*/*.ini src/*/kernels/*.cl))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
@@ -20,38 +33,86 @@ UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c) tests/fuz
 C_FILES := $(wildcard src/*.c src/*/*.[ch] tests/*/*.[ch])
 CXX_FILES := $(wildcard tests/*/*.cpp)
 KERNELS := $(wildcard src/*/kernels/*.cl tests/*/*.cl)
-SCRIPTS := bootstrap .ci/run tools/embed tests/run tests/fuzz/run \
-	$(wildcard tests/*/*.bats tests/*/*.bash tests/*/*.sh tests/*/*/*.sh)
+MANUALS := $(patsubst man/%.scd,%,$(wildcard man/*.scd))
+DOCS := README.md LICENSE $(wildcard docs/*)
+DIST := clsetup-$(VERSION)
+SCRIPTS := bootstrap .ci/run \
+	$(wildcard tools/* tests/run tests/*/run tests/*/*.bats tests/*/*.bash tests/*/*.sh tests/*/*/*.sh)
 
-.PHONY: all install test bench unit fakes sanitized fuzz lint format clean
+.PHONY: all man install uninstall dist deb test fresh bench unit fakes sanitized fuzz lint format \
+	clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/clsetup
 
 $(BUILD)/clsetup: $(BUILD)/src/main.o $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK)
+	$(CC) $(HARDEN_LINK) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK)
 
 $(BUILD)/unit: $(UNIT_OBJECTS) $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK) $$(pkg-config --libs cmocka)
+	$(CC) $(HARDEN_LINK) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK) $$(pkg-config --libs cmocka)
 
 $(BUILD)/shapes: $(BUILD)/tests/e2e/shapes.o $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK)
+	$(CC) $(HARDEN_LINK) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK)
 
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/main.o $(BUILD)/tests/fuzz/targets.o $(OBJECTS)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LINK)
 
 $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
-	$(CC) $(COMPILE) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(COMPILE) $(HARDEN) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/assets.o: $(ASSETS) recipes profiles knowledge tools/embed
 	@mkdir -p $(@D)
 	@sh tools/embed $(ASSETS) >$(BUILD)/assets.c
-	$(CC) $(COMPILE) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/assets.c
+	$(CC) $(COMPILE) $(HARDEN) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/assets.c
 
-install: $(BUILD)/clsetup
-	install -D -m 755 $< "$(DESTDIR)$(PREFIX)/bin/clsetup"
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/systemd/user" systemd/clsetup-verify.service
+man: $(MANUALS:%=$(BUILD)/%)
+
+# `sudo make install` leaves these as root's, so they are replaced and not written over.
+$(MANUALS:%=$(BUILD)/%): $(BUILD)/%: man/%.scd
+	@mkdir -p $(@D) && rm -f $@
+	$(SCDOC) <$< >$@
+
+$(BUILD)/completions.%: $(BUILD)/clsetup
+	@rm -f $@
+	$< completions $* >$@
+
+SHARE = $(DESTDIR)$(PREFIX)/share
+HAVE_SCDOC := $(shell command -v $(SCDOC))
+
+# All that is installed, as calls of $1 with a mode, a source and a destination. $2 lists manuals.
+define each_file
+$(call $1,755,$(BUILD)/clsetup,$(DESTDIR)$(PREFIX)/bin/clsetup)
+$(call $1,644,$(BUILD)/completions.bash,$(SHARE)/bash-completion/completions/clsetup)
+$(call $1,644,$(BUILD)/completions.zsh,$(DESTDIR)$(ZSH_DIR)/_clsetup)
+$(call $1,644,$(BUILD)/completions.fish,$(SHARE)/fish/vendor_completions.d/clsetup.fish)
+$(call $1,644,systemd/clsetup-verify.service,$(DESTDIR)$(UNIT_DIR)/clsetup-verify.service)
+$(foreach page,$2,$(call $1,644,$(BUILD)/$(page),$(SHARE)/man/man$(subst .,,$(suffix $(page)))/$(page))
+)
+$(foreach doc,$(DOCS),$(call $1,644,$(doc),$(SHARE)/doc/clsetup/$(doc))
+)
+endef
+put = install -D -m $1 $2 "$3"
+remove = rm -f "$3"
+
+install: $(BUILD)/clsetup $(addprefix $(BUILD)/completions.,bash zsh fish) $(if $(HAVE_SCDOC),man)
+	$(call each_file,put,$(if $(HAVE_SCDOC),$(MANUALS)))
+	$(if $(HAVE_SCDOC),,@echo "warning: the manual pages are left out: they need scdoc" >&2)
+
+uninstall:
+	$(call each_file,remove,$(MANUALS))
+	[ ! -d "$(SHARE)/doc/clsetup" ] || find "$(SHARE)/doc/clsetup" -type d -empty -delete
+
+dist:
+	@mkdir -p $(BUILD)
+	sh tools/dist $(DIST) $(BUILD)/$(DIST).tar.gz
+
+# From the tarball, because dpkg-buildpackage writes in its folder and in the one above.
+deb: dist
+	rm -rf $(BUILD)/deb && mkdir $(BUILD)/deb
+	tar -C $(BUILD)/deb -xf $(BUILD)/$(DIST).tar.gz
+	cd $(BUILD)/deb/$(DIST) && env -u MAKEFLAGS -u MAKELEVEL -u BUILD dpkg-buildpackage --no-sign
+	rm -rf $(BUILD)/deb/$(DIST)
 
 unit: $(BUILD)/unit
 
@@ -59,7 +120,7 @@ fakes: $(addprefix $(BUILD)/fakes/,libcuda.so.1 libtiny.so libneighbour.so)
 
 $(BUILD)/fakes/libcuda.so.1: tests/fakes/libcuda.c
 $(BUILD)/fakes/libtiny.so $(BUILD)/fakes/libneighbour.so: tests/fakes/icd.c
-$(BUILD)/fakes/libneighbour.so: CPPFLAGS += -DNEIGHBOUR
+$(BUILD)/fakes/libneighbour.so: override CPPFLAGS += -DNEIGHBOUR
 # An empty library, which the tiny ICD cannot load without.
 $(BUILD)/fakes/libtiny.so: $(BUILD)/fakes/libLLVM-tiny.so
 $(BUILD)/fakes/%:
@@ -69,7 +130,7 @@ $(BUILD)/fakes/%:
 sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' all unit
 
-FUZZ_CC ?= clang-16
+FUZZ_CC ?= $(CLANG)
 FUZZ_SECONDS ?= 180
 fuzz:
 	$(MAKE) BUILD=build/fuzz CC=$(FUZZ_CC) CFLAGS='-O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link' \
@@ -79,11 +140,16 @@ fuzz:
 test: all unit fakes sanitized $(BUILD)/shapes
 	tests/run
 
+fresh:
+	tests/fresh/run $(FRESH)
+
 bench: all
 	python3 -B tests/bench/table.py $(BENCH)
 
 lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+	tools/check-includes
 	$(MAKE) BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror' all
+	$(MAKE) BUILD=$(BUILD)/strict-clang CC=$(CLANG) CFLAGS='-O2 -Werror' all
 	clang-tidy --quiet $(CXX_FILES) --
 	clang-format --dry-run --Werror $(C_FILES) $(CXX_FILES) $(KERNELS)
 	shellcheck --external-sources $(SCRIPTS)
