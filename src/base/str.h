@@ -43,9 +43,9 @@ const char *str_size(long bytes);
 const char *str_time(time_t moment);
 /* `text` as one word of a shell command, for people to read and paste. */
 const char *str_quote(const char *text);
-/* The one of `choices` that `word` is most likely a slip for, or NULL. */
-const char *str_nearest(const char *word, strv choices);
-/* "Did you mean ...?" for that one, or else a list of them all. */
+/* Those of `choices` that `word` is most likely a slip for; perhaps none. */
+strv str_nearest(const char *word, strv choices);
+/* "Did you mean ...?" for those, or else a list of them all. */
 const char *str_suggest(const char *word, strv choices);
 
 /* Splits at any of `separators` and drops empty parts. NULL gives an empty list. */

@@ -6,6 +6,7 @@
 
 enum {
     MOST_SLIPS = 2,
+    MOST_GUESSES = 3,
     LEAST_START = 3, /* letters, for the start of a word to stand for it */
 };
 
@@ -31,29 +32,31 @@ static const char *letters(const char *word)
     return str_lower(word + strspn(word, "-"));
 }
 
-const char *str_nearest(const char *word, strv choices)
+strv str_nearest(const char *word, strv choices)
 {
-    const char *nearest = NULL;
+    strv nearest = {0};
     word = letters(word);
     /* With as many slips as letters, nothing of the word is left. */
-    size_t least = MIN(MOST_SLIPS + 1, strlen(word));
+    size_t least = MIN(MOST_SLIPS, MAX(strlen(word), 1) - 1);
     FOR_EACH (choice, choices) {
         const char *other = letters(*choice);
         size_t distance = edit_distance(word, other);
         if (MIN(strlen(word), strlen(other)) >= LEAST_START &&
             (str_starts(other, word) || str_starts(word, other)))
             distance = MIN(distance, MOST_SLIPS);
-        if (distance < least) {
-            least = distance;
-            nearest = *choice;
-        }
+        if (distance < least)
+            nearest.count = 0;
+        if (distance <= least)
+            PUSH(nearest, *choice);
+        least = MIN(least, distance);
     }
     return nearest;
 }
 
 const char *str_suggest(const char *word, strv choices)
 {
-    const char *nearest = str_nearest(word, choices);
-    return nearest ? str_fmt("Did you mean '%s'?", nearest)
-                   : str_fmt("Use one of: %s.", strv_join(choices, ", "));
+    strv nearest = str_nearest(word, choices);
+    nearest.count = MIN(nearest.count, MOST_GUESSES);
+    return nearest.count ? str_fmt("Did you mean '%s'?", strv_join(nearest, "' or '"))
+                         : str_fmt("Use one of: %s.", strv_join(choices, ", "));
 }

@@ -16,11 +16,11 @@ static const struct option *find_option(const char *name, const struct command *
         if (!command || option->commands & command->id)
             strv_add_new(&names, option->name);
     }
-    const char *nearest = str_nearest(name, names);
     error_set(err, ERROR_INPUT,
-              nearest ? str_suggest(name, names)
-                      : str_fmt("See 'clsetup %s%s--help'.", command ? command->name : "",
-                                command ? " " : ""),
+              str_nearest(name, names).count
+                  ? str_suggest(name, names)
+                  : str_fmt("See 'clsetup %s%s--help'.", command ? command->name : "",
+                            command ? " " : ""),
               "unknown option '%s'", name);
     return NULL;
 }
@@ -37,8 +37,8 @@ static const struct command *find_command(const char *name, struct error *err)
         PUSH(names, command->name);
     }
     error_set(err, ERROR_INPUT,
-              str_nearest(meant, names) ? str_suggest(meant, names)
-                                        : "'clsetup --help' lists the commands.",
+              str_nearest(meant, names).count ? str_suggest(meant, names)
+                                              : "'clsetup --help' lists the commands.",
               "unknown command '%s'", name);
     return NULL;
 }

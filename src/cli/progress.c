@@ -104,6 +104,8 @@ static void count(const struct event *event)
 
 static void begin(const char *title)
 {
+    if (mode.live && step.started == 0)
+        fputc('\n', stderr);
     /* A step that has steps of its own stays as their heading. */
     if (mode.live && step.title)
         draw(FAINT, "", false);

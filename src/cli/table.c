@@ -39,7 +39,7 @@ static strv mirrors(void)
 
 const struct command command_table[] = {
     {"install", INSTALL, command_install, "Build PoCL, prove that it works, and register it",
-     .examples = {{"", "what fits this machine; shows its plan and asks"},
+     .examples = {{"", "what fits this machine; it asks first"},
                   {"--profile cpu", "compute on the CPU"},
                   {"--user --yes", "for you alone, and with no question"}},
      .guesses = "setup build update upgrade reinstall"},

@@ -239,17 +239,7 @@ EOF
 @test "the CUDA archives are unpacked into one root, after the licence is accepted" {
     tiny
     tiny_gpus
-    mkdir -p one/lib/stubs two/nvvm
-    touch one/lib/stubs/libcuda.so
-    echo bitcode >two/nvvm/libdevice.bc
-    printf '%s\n' '[recipe]' 'format = 1' 'name = cuda' 'version = 12.1' '[toolkit]' \
-        'licence = https://licence.invalid/' "arch = $(uname -m)" 'libdevice = nvvm/libdevice.bc' \
-        'stub = lib/stubs/libcuda.so' >recipes/cuda.ini
-    for name in one two; do
-        tar -cJf mirror/$name.tar.xz $name
-        printf '%s\n' '[archive]' "url = https://nvidia.invalid/$name.tar.xz" "file = $name.tar.xz" \
-            "sha256 = $(checksum mirror/$name.tar.xz)" >>recipes/cuda.ini
-    done
+    tiny_archives
     # shellcheck disable=SC2016
     recipe '[copy]' 'from = ${cuda.libdevice}' 'to = share/libdevice.bc'
     serve mirror

@@ -24,6 +24,7 @@ setup() {
 
 teardown() {
     [[ -z ${server:-} ]] || kill "$server"
+    [[ ! -S $tmp/tmux ]] || tmux -S "$tmp/tmux" kill-server
     chmod -R u+rwX "$tmp"
     rm -rf "$tmp"
 }
@@ -89,3 +90,5 @@ wait_until() {
 . "$BATS_TEST_DIRNAME/doctor.bash"
 # shellcheck source=tests/cli/tiny.bash
 . "$BATS_TEST_DIRNAME/tiny.bash"
+# shellcheck source=tests/cli/terminal.bash
+. "$BATS_TEST_DIRNAME/terminal.bash"

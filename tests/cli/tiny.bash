@@ -126,6 +126,22 @@ tiny_gpus() {
     choose+=(--set devices=cuda --set "cuda=$tmp/cuda")
 }
 
+# A recipe for CUDA 12.1, whose two archives are in the mirror.
+tiny_archives() {
+    local name
+    mkdir -p one/lib/stubs two/nvvm
+    touch one/lib/stubs/libcuda.so
+    echo bitcode >two/nvvm/libdevice.bc
+    printf '%s\n' '[recipe]' 'format = 1' 'name = cuda' 'version = 12.1' '[toolkit]' \
+        'licence = https://licence.invalid/' "arch = $(uname -m)" 'libdevice = nvvm/libdevice.bc' \
+        'stub = lib/stubs/libcuda.so' >recipes/cuda.ini
+    for name in one two; do
+        tar -cJf mirror/$name.tar.xz $name
+        printf '%s\n' '[archive]' "url = https://nvidia.invalid/$name.tar.xz" "file = $name.tar.xz" \
+            "sha256 = $(checksum mirror/$name.tar.xz)" >>recipes/cuda.ini
+    done
+}
+
 neighbour() {
     mkdir -p "$vendors"
     cp "$build/fakes/libneighbour.so" "$tmp"

@@ -3,13 +3,40 @@
 # shellcheck source=tests/cli/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
+commands() {
+    clsetup --help | sed -nE 's/^  ([a-z]+) .*/\1/p'
+}
+
 @test "help and version" {
-    exits 0 --help
-    has "install"
     exits 0 install --help
     has "--accept-failure TEST"
+    [[ $(clsetup help install) == "$output" && $(clsetup -h install) == "$output" ]]
     exits 0 --version
     has "clsetup 0."
+    [[ $(clsetup doctor -V) == "$output" ]]
+}
+
+@test "each command's help fits 80 columns, and has examples that it accepts" {
+    (($(commands | wc -l) >= 15))
+    for command in $(commands); do
+        exits 0 "$command" --help
+        (($(wc -L <<<"$output") < 80)) || complain "too wide"
+        mapfile -t examples < <(sed -nE 's/^  clsetup ([^#>]*).*/\1/p' <<<"$output")
+        ((${#examples[@]})) || complain "no example"
+        for example in "${examples[@]}"; do
+            read -ra words <<<"$example"
+            exits 0 --version "${words[@]}"
+        done
+    done
+}
+
+@test "the manual page has each command and option, and no other" {
+    page=$tests/../man/clsetup.1.scd
+    diff <(commands | sort) <(sed -nE '/^# COMMANDS/,/^# OPTIONS/s/^\*([a-z]+)\*.*/\1/p' "$page" | sort)
+    options=$(for command in $(commands); do clsetup "$command" --help; done |
+        sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p')
+    diff <(sort -u <<<"$options"$'\n--version') \
+        <(sed -nE 's/^(\*-.\*, )?\*(--[a-z-]+)\*.*/\2/p' "$page" | sort)
 }
 
 @test "bad usage is status 2, with the cause" {
@@ -19,6 +46,18 @@
         has "$message"
     done <<'EOF'
 instal|Did you mean 'install'?
+remove|Did you mean 'uninstall'?
+Doctor|Did you mean 'doctor'?
+version|Did you mean '--version'?
+x|'clsetup --help' lists the commands
+--json|no command was given
+install -yes|Did you mean '--yes'?
+install --dry|Did you mean '--dry-run'?
+status --quik|See 'clsetup status --help'
+plan --profile wsl|Did you mean 'wsl-intel' or 'wsl-nvidia'?
+plan --profile amd|Use one of: cpu,
+completions|needs one shell
+completions bas|Did you mean 'bash'?
 plan --profle cpu|Did you mean '--profile'?
 plan --profile wsl-nvida|Did you mean 'wsl-nvidia'?
 plan --profile|--profile needs a value

@@ -11,7 +11,7 @@ asked = dict.fromkeys(answers, 0)
 screen = b""
 pid, terminal = pty.fork()
 if pid == 0:
-    os.execvp(sys.argv[2], sys.argv[2:])
+    os.execvpe(sys.argv[2], sys.argv[2:], {**os.environ, "TERM": "dumb"})  # for a log to read
 while True:
     try:
         screen += os.read(terminal, 4096)
@@ -21,8 +21,7 @@ while True:
         if screen.count(question) > asked[question]:
             asked[question] += 1
             os.write(terminal, answer.encode() + b"\n")
-for line in screen.split(b"\r\n"):
-    print(line.split(b"\r\x1b[K")[-1].decode(errors="replace"))
+print(screen.decode(errors="replace").replace("\r\n", "\n"))
 if os.waitpid(pid, 0)[1] != 0:
     sys.exit("the command failed")
 if set(asked.values()) != {1}:

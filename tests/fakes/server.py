@@ -59,8 +59,19 @@ class Handler(http.server.BaseHTTPRequestHandler):
             self.end_headers()
             while True:
                 self.wfile.write(bytes(65536))
+        elif fault == "held":
+            self.send_held(file.read_bytes())
         else:
             self.send_file(file.read_bytes(), 0 if fault == "no-range" else start, fault)
+
+    def send_held(self, data):
+        """Half of it in two parts, and the rest once there is a file "go"."""
+        self.answer(200, data[:len(data) // 4], {"Content-Length": len(data)})
+        time.sleep(0.3)
+        self.wfile.write(data[len(data) // 4:len(data) // 2 + 1])
+        while not pathlib.Path("go").exists():
+            time.sleep(0.05)
+        self.wfile.write(data[len(data) // 2 + 1:])
 
     def send_file(self, data, start, fault):
         headers = {"Content-Length": len(data) - start}
