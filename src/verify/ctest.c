@@ -6,8 +6,9 @@ struct ctest_report ctest_read(strv lines)
 {
     struct ctest_report report = {0};
     FOR_EACH (line, lines) {
-        const strv found = str_match(
-            *line, "^ *[0-9]+/([0-9]+) Test +#[0-9]+: (.*[^ ]) \\.*(   Passed|\\*\\*\\*.*)");
+        /* Most signals are named before the verdict: "a ...Subprocess aborted***Exception". */
+        const strv found = str_match(*line, "^ *[0-9]+/([0-9]+) Test +#[0-9]+: (.*[^ ]) \\.{3,}"
+                                            "(   Passed|[[:alnum:] ]*\\*\\*\\*.*)");
         if (!found.count)
             continue;
         str_to_long(found.items[1], &report.announced);

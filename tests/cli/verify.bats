@@ -59,6 +59,14 @@
     exits 0 verify "${where[@]}"
 }
 
+@test "a test that aborts is a failure like any other" {
+    tiny
+    export TINY_ABORTS=plain
+    installs 1
+    has "--accept-failure plain"
+    installs 0 --accept-failure plain
+}
+
 @test "a known failure is a warning only where its condition holds" {
     tiny
     export TINY_FAILS=plain

@@ -19,6 +19,15 @@ TEST(ctest_lines_are_sorted_by_verdict)
     assert_int_equal(report.announced, 7);
 }
 
+TEST(ctest_names_some_signals_before_the_verdict)
+{
+    const struct ctest_report report =
+        ctest_read(STRV("1/3 Test #1: a ......Subprocess aborted***Exception:   0.01 sec",
+                        "2/3 Test #2: b c ...Child killed***Exception:   0.01 sec",
+                        "3/3 Test #3: d ......Signal 40***Exception:   0.01 sec"));
+    assert_list(report.failed, "a|b c|d");
+}
+
 TEST(the_sgemm_check_takes_rounding_and_nothing_more)
 {
     enum {
