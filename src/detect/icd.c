@@ -1,12 +1,26 @@
+#include "detect/icd.h"
+
 #include "base/fs.h"
 #include "detect/parts.h"
 
+#include <fcntl.h>
 #include <string.h>
+
+strv icd_names(const char *dir)
+{
+    strv all = {0};
+    strv names = {0};
+    if (dir && fs_names(AT_FDCWD, dir, &all, &(struct error){0}))
+        FOR_EACH (name, all)
+            if (str_glob(*name, "?*.icd"))
+                PUSH(names, *name);
+    return names;
+}
 
 icd_list detect_vendors(const struct root *root, const char *vendors)
 {
     icd_list icds = {0};
-    const strv names = fs_list(root_host_path(root, vendors), "*.icd");
+    const strv names = icd_names(root_host_path(root, vendors));
     FOR_EACH (name, names) {
         struct icd icd = {.file = path_join(vendors, *name)};
         const char *text = root_text(root, icd.file) ?: "";

@@ -67,6 +67,15 @@
     installs 0 --accept-failure plain
 }
 
+@test "a neighbour whose entry is a hidden file counts, as it does for the loader" {
+    tiny
+    neighbour
+    mv "$vendors"/{,.}neighbour.icd
+    TINY_FAULT=clash installs 1
+    has "does not work beside $vendors/.neighbour.icd"
+    nothing_registered
+}
+
 @test "a known failure is a warning only where its condition holds" {
     tiny
     export TINY_FAILS=plain
