@@ -1,5 +1,3 @@
-#include "apply/unpack.h"
-
 #include "apply/steps.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
@@ -96,7 +94,9 @@ static bool extract(struct archive *reader, const char *archive, struct error *e
                 cause > 0 && cause != EILSEQ ? str_fmt(": %s", strerror(cause)) : "");
 }
 
-bool unpack_archive(const char *archive, const char *dir, struct error *err)
+/* Unpacks what is under the archive's top folder into `dir`. Refuses an entry that would lie or
+ * point outside it, special files, and an archive that unpacks to an enormous size. */
+static bool unpack_archive(const char *archive, const char *dir, struct error *err)
 {
     if (!fs_mkdirs(dir, err))
         return false;

@@ -80,6 +80,17 @@ strv env_clean(void)
                     STRV(str_fmt("PATH=%s", strv_join(env_clean_path(""), ":")), "LC_ALL=C"));
 }
 
+strv env_with_vendors(strv env, const char *dir)
+{
+    /* Older Khronos loaders need the slash. */
+    return env_with(env, STRV(str_fmt("OCL_ICD_VENDORS=%s/", dir)));
+}
+
+strv env_only_vendors(strv env, const char *dir)
+{
+    return env_with_vendors(env_without(env, STRV("OCL_ICD_FILENAMES")), dir);
+}
+
 const char *env_which(strv env, const char *program)
 {
     if (strchr(program, '/'))
@@ -94,4 +105,9 @@ const char *env_which(strv env, const char *program)
 const char *as_root(const char *command)
 {
     return geteuid() == 0 ? command : str_fmt("sudo %s", command);
+}
+
+const char *as_root_set_aside(const char *file)
+{
+    return as_root(strv_command(STRV("mv", file, str_fmt("%s.off", file))));
 }

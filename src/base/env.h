@@ -18,7 +18,13 @@ const char *env_get(strv env, const char *name);
 strv env_with(strv env, strv settings);
 /* A copy of `env` without the names that match these globs. */
 strv env_without(strv env, strv patterns);
+/* A copy of `env` in which the OpenCL loader reads this folder of .icd files. */
+strv env_with_vendors(strv env, const char *dir);
+/* The same, without the ICDs that Khronos's loader would add from OCL_ICD_FILENAMES. */
+strv env_only_vendors(strv env, const char *dir);
 /* The program's path by `env`'s PATH, or NULL. */
 const char *env_which(strv env, const char *program);
 /* A command to paste, with sudo unless the caller is root. */
 const char *as_root(const char *command);
+/* The one that renames an .icd file, so that no loader reads it. */
+const char *as_root_set_aside(const char *file);

@@ -70,6 +70,11 @@ char *str_replace(const char *text, const char *from, const char *to)
     return strv_join(parts, to);
 }
 
+bool continues_character(char byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
 bool str_eq(const char *text, const char *other)
 {
     return text && other && strcmp(text, other) == 0;
@@ -168,6 +173,11 @@ const char *str_size(long bytes)
     if (size >= 1e9)
         return str_fmt("%.1f GB", size / 1e9);
     return size >= 1e6 ? str_fmt("%.1f MB", size / 1e6) : str_fmt("%.0f kB", size / 1e3);
+}
+
+const char *str_rate(double value)
+{
+    return str_fmt("%.*f", value < 100, value);
 }
 
 const char *str_time(time_t moment)

@@ -20,6 +20,9 @@ char *str_lower(const char *text);
 const char *str_unquote(const char *text);
 char *str_replace(const char *text, const char *from, const char *to);
 
+/* Whether this byte of UTF-8 is not the first of its character. */
+bool continues_character(char byte);
+
 /* These five are false when `text` is NULL. */
 bool str_eq(const char *text, const char *other);
 bool str_starts(const char *text, const char *prefix);
@@ -39,6 +42,8 @@ bool str_to_signed(const char *text, long *number);
 char *str_printable(const char *text);
 /* "2.5 MB" */
 const char *str_size(long bytes);
+/* "12.5", "4620" */
+const char *str_rate(double value);
 /* "2026-01-31T12:00:00Z" */
 const char *str_time(time_t moment);
 /* `text` as one word of a shell command, for people to read and paste. */

@@ -6,11 +6,6 @@
 
 static const char FULL_BAR[] = "####################";
 
-static const char *number(double value)
-{
-    return str_fmt("%.*f", value < 100, value);
-}
-
 static const char *row(const struct figure *figure)
 {
     if (figure->problem)
@@ -22,11 +17,11 @@ static const char *row(const struct figure *figure)
                                     FULL_BAR, 100 * share)
                           : "";
     const char *was = isfinite(figure->was)
-                          ? str_fmt("%.2fx, was %s", figure_gain(figure), number(figure->was))
+                          ? str_fmt("%.2fx, was %s", figure_gain(figure), str_rate(figure->was))
                           : "";
     return str_fmt("  %s",
-                   str_trim(str_fmt("%-11s %7s %-8s %-*s  %s", figure->name, number(figure->value),
-                                    figure->unit, width + 5, bar, was)));
+                   str_trim(str_fmt("%-11s %7s %-8s %-*s  %s", figure->name,
+                                    str_rate(figure->value), figure->unit, width + 5, bar, was)));
 }
 
 static strv table(const struct figures *figures, const struct figures *earlier)

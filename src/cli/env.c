@@ -5,14 +5,11 @@
 #include <errno.h>
 #include <string.h>
 
-/* Khronos's loader adds the ICDs that this names, whatever else it is told. */
-#define EXTRA_ICDS "OCL_ICD_FILENAMES"
-
 /* The active generation holds one .icd, so it serves as a vendors folder. */
 static bool find_vendors(struct context *context, const char **vendors, struct error *err)
 {
     places_find_store(context);
-    *vendors = str_fmt("%s/current/", context->places.prefix);
+    *vendors = str_fmt("%s/current", context->places.prefix);
     return places_expect_install(context, err);
 }
 
@@ -21,10 +18,11 @@ bool command_env(struct context *context, struct error *err)
     const char *vendors = NULL;
     if (!find_vendors(context, &vendors, err))
         return false;
+    vendors = env_get(env_only_vendors((strv){0}, vendors), "OCL_ICD_VENDORS");
     context->json = json_pack("{s:{s:o}, s:[s]}", "set", "OCL_ICD_VENDORS", json_of_text(vendors),
-                              "unset", EXTRA_ICDS);
+                              "unset", "OCL_ICD_FILENAMES");
     if (!context->options.json)
-        printf("export OCL_ICD_VENDORS=%s\nunset " EXTRA_ICDS "\n", str_quote(vendors));
+        printf("export OCL_ICD_VENDORS=%s\nunset OCL_ICD_FILENAMES\n", str_quote(vendors));
     return true;
 }
 
@@ -36,8 +34,7 @@ bool command_run(struct context *context, struct error *err)
         return FAIL(err, ERROR_INPUT, "For example: clsetup run -- clinfo", "run needs a program");
     if (!find_vendors(context, &vendors, err))
         return false;
-    proc_exec(argv, env_with(env_without(env_current(), STRV(EXTRA_ICDS)),
-                             STRV(str_fmt("OCL_ICD_VENDORS=%s", vendors))));
+    proc_exec(argv, env_only_vendors(env_current(), vendors));
     return FAIL(err, ERROR_FAILED, "Check the program's name.", "cannot run %s: %s", argv.items[0],
                 strerror(errno));
 }

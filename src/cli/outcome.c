@@ -38,8 +38,7 @@ static void add_platforms(const struct context *context, const struct run *run, 
 {
     strv env = env_current();
     if (!is_system_wide(context))
-        env = env_with(env_without(env, STRV("OCL_ICD_FILENAMES")),
-                       STRV(str_fmt("OCL_ICD_VENDORS=%s/", context->places.vendors)));
+        env = env_only_vendors(env, context->places.vendors);
     platform_list platforms = {0};
     struct error problem = {0};
     if (!platforms_ask((struct probe_call){.env = env, .journal = &context->journal}, false,

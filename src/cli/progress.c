@@ -60,7 +60,7 @@ static const char *shortened(const char *text, size_t width)
     if (text_width(text) <= width)
         return text;
     size_t bytes = width - MIN(width, strlen("..."));
-    while (bytes && (text[bytes] & 0xC0) == 0x80)
+    while (bytes && continues_character(text[bytes]))
         bytes--;
     return str_fmt("%.*s%.*s", (int)bytes, text, (int)width, "...");
 }

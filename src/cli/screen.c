@@ -46,7 +46,7 @@ size_t text_width(const char *text)
 {
     size_t width = 0;
     for (; *text; text++)
-        width += (*text & 0xC0) != 0x80;
+        width += !continues_character(*text);
     return width;
 }
 

@@ -55,7 +55,8 @@ bool command_uninstall(struct context *context, struct error *err)
         return false;
     if (context->options.dry_run)
         return true;
-    strv lines = STRV(str_fmt("The install in %s is removed. These stay, and are safe to remove:",
+    strv lines = STRV(str_fmt("%s in %s is removed. These stay, and are safe to remove:",
+                              request->store.generations.count ? "The install" : "clsetup's record",
                               places->prefix),
                       str_fmt("  %s (this program)", fs_readlink("/proc/self/exe") ?: "clsetup"));
     if (fs_is_dir(places->cache))

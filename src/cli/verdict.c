@@ -66,8 +66,7 @@ const char *verdict_repair(const struct context *context, const struct planning 
     const struct health *health = &planning->survey.health;
     const strv install = install_command(context, &planning->request);
     if (verification && verification->rival)
-        return as_root(
-            strv_command(STRV("mv", verification->rival, str_fmt("%s.off", verification->rival))));
+        return as_root_set_aside(verification->rival);
     if (verification)
         return strv_command(strv_concat(install, STRV("--rebuild")));
     /* A driver that was replaced while it ran works again after a restart. */

@@ -25,11 +25,6 @@ static const char *line_of(const char *text, long number)
     return text && *text && number == 1 ? str_ndup(text, strcspn(text, "\r\n")) : NULL;
 }
 
-static bool continues_character(char byte)
-{
-    return (byte & 0xC0) == 0x80;
-}
-
 static void add_source(struct diagnostic *diagnostic, const char *line)
 {
     const size_t length = strlen(line);

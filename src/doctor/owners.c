@@ -66,12 +66,3 @@ strv packages_named(const struct exam *exam, const char *label)
 {
     return plan_packages(distro_of(exam), label, facts_vars(exam->facts));
 }
-
-/* Only where something is to be mended, which may take a package. */
-void judge_dpkg(struct exam *exam)
-{
-    const char *left = root_first(&exam->root, "/var/lib/dpkg/updates", STRV("[0-9]*"));
-    if (left && findings_count(exam->result.findings, SEVERITY_ERROR))
-        exam_add_known(exam, "dpkg-interrupted", SEVERITY_WARNING)->evidence =
-            STRV(str_fmt("it has left %s, and apt installs nothing until that is settled", left));
-}

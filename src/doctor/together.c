@@ -56,9 +56,7 @@ static void tell_pair(struct exam *exam, vendor_list pair, const struct trial *t
         platform_is_pocl(first->alone.platforms.items))
         PUSH(finding->advice, "A PoCL from 'clsetup install' runs beside any other.");
     finding->fix =
-        lesser->file
-            ? as_root(strv_command(STRV("mv", lesser->file, str_fmt("%s.off", lesser->file))))
-            : str_fmt("unset %s", lesser->name);
+        lesser->file ? as_root_set_aside(lesser->file) : str_fmt("unset %s", lesser->name);
 }
 
 static bool find_pairs(struct exam *exam, vendor_list vendors)

@@ -45,17 +45,13 @@ struct trial *trial_of_some(const struct exam *exam, vendor_list vendors, strv e
     const char *dir = scratch_part(exam->scratch);
     struct trial *trial = NEW(struct trial);
     struct error err = {0};
-    /* A loader takes the folder's own order, so that is found first. */
-    for (size_t i = 0; i < vendors.count; i++)
-        fs_write(str_fmt("%s/%zu.icd", dir, i), "", &err);
-    const strv names = fs_list_as_stored(dir);
-    for (size_t i = 0; i < names.count && i < vendors.count; i++)
-        if (!fs_write(path_join(dir, names.items[i]),
-                      str_fmt("%s\n", loadable(exam, vendors.items[i]) ?: ""), &err))
-            trial->refusal = err.message;
+    strv libraries = {0};
+    FOR_EACH (vendor, vendors)
+        PUSH(libraries, loadable(exam, *vendor) ?: "");
+    if (!scratch_vendors(dir, libraries, &err))
+        trial->refusal = err.message;
     trial->loader = loader_of(exam);
-    trial->env = env_with(env_without(env, STRV("OCL_ICD_FILENAMES")),
-                          STRV(str_fmt("OCL_ICD_VENDORS=%s/", dir)));
+    trial->env = env_only_vendors(env, dir);
     return trial;
 }
 
@@ -64,9 +60,8 @@ static struct trial trial_of_all(const struct exam *exam)
     const strv env = trial_env(exam, true);
     const char *chosen = exam->request->vendors;
     if (!*exam->root.dir)
-        return (struct trial){
-            .loader = loader_of(exam),
-            .env = chosen ? env_with(env, STRV(str_fmt("OCL_ICD_VENDORS=%s/", chosen))) : env};
+        return (struct trial){.loader = loader_of(exam),
+                              .env = chosen ? env_with_vendors(env, chosen) : env};
     vendor_list read = {0};
     FOR_EACH (vendor, exam->vendors)
         if ((*vendor)->origin == ORIGIN_READ && (*vendor)->path && !(*vendor)->flaw)

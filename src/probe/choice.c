@@ -48,7 +48,7 @@ bool device_choose(const char *wanted, const char *vendors, const char *scratch,
 {
     *choice = (struct device_choice){.env = scratch_env(scratch, env_current())};
     if (vendors)
-        choice->env = env_with(choice->env, STRV(str_fmt("OCL_ICD_VENDORS=%s/", vendors)));
+        choice->env = env_with_vendors(choice->env, vendors);
     struct trial listing = {.loader = LOADER_NAME, .env = choice->env, .list_only = true};
     trials_run((trial_list){&(struct trial *){&listing}, 1});
     strv others = {0};

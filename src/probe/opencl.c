@@ -13,7 +13,7 @@ struct named_version {
     char name[64];
 };
 
-const struct record device_record =
+static const struct record device_record =
     RECORD(struct device, FIELD(struct device, name), FIELD(struct device, type),
            FIELD(struct device, problem));
 

@@ -21,7 +21,6 @@ struct device {
     /* These stay in the child. */
     size_t max_group_size, local_bytes, max_buffer_bytes, compute_units, float_width;
 };
-extern const struct record device_record;
 
 struct platform {
     const char *name;

@@ -4,6 +4,7 @@
 #include "base/fs.h"
 #include "base/journal.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/statvfs.h>
 
@@ -26,6 +27,30 @@ bool scratch_make(const char **dir, struct error *err)
 const char *scratch_part(const char *dir)
 {
     return mkdtemp(str_fmt("%s/XXXXXX", dir)) ?: dir;
+}
+
+/* A rename might change the file's place in its folder. */
+static bool write_in_place(const char *path, const char *line, struct error *err)
+{
+    FILE *file = fopen(path, "we");
+    if (file)
+        fprintf(file, "%s\n", line);
+    return (file && fclose(file) == 0) || FAIL_ERRNO(err, "write", path);
+}
+
+bool scratch_vendors(const char *dir, strv libraries, struct error *err)
+{
+    for (size_t i = 0; i < libraries.count; i++)
+        if (!write_in_place(str_fmt("%s/%zu.icd", dir, i), "", err))
+            return false;
+    /* A loader takes the folder's own order, which shows only now. */
+    const strv names = fs_list_as_stored(dir);
+    if (names.count != libraries.count)
+        return FAIL(err, ERROR_FAILED, NULL, "cannot list %s", dir);
+    for (size_t i = 0; i < names.count; i++)
+        if (!write_in_place(path_join(dir, names.items[i]), libraries.items[i], err))
+            return false;
+    return true;
 }
 
 strv scratch_env(const char *dir, strv env)

@@ -7,6 +7,9 @@
 bool scratch_make(const char **dir, struct error *err);
 /* A new folder in it, or else the folder itself. */
 const char *scratch_part(const char *dir);
+/* Fills an empty folder with an .icd for each library, so that a loader reads them in that order.
+ */
+bool scratch_vendors(const char *dir, strv libraries, struct error *err);
 /* `env` with the compilers' caches in it, and with PoCL telling its errors. */
 strv scratch_env(const char *dir, strv env);
 /* The few lines that matter of what a child printed there, without PoCL's frames around them. */

@@ -51,8 +51,8 @@ static bool compute_sgemm(const struct device *device, struct check *check, stru
         if (!sgemm_time(&multiplier, n, TIMED_RUNS, &rate, err))
             return false;
     check->gflops = rate.gflops;
-    check->detail = str_fmt("right on %d shapes; %.*f GFLOP/s at n = %d", SGEMM_PROOFS,
-                            rate.gflops < 100, rate.gflops, rate.n);
+    check->detail = str_fmt("right on %d shapes; %s GFLOP/s at n = %d", SGEMM_PROOFS,
+                            str_rate(rate.gflops), rate.n);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "base/fs.h"
 #include "base/interrupt.h"
 #include "probe/platforms.h"
+#include "probe/scratch.h"
 #include "verify/health.h"
 #include "verify/verify.h"
 
@@ -14,27 +15,10 @@ bool verification_env(const struct verification *verification, strv libraries, s
 {
     const char *vendors = path_join(verification->scratch, "vendors");
     const char *kernels = path_join(verification->scratch, "kernels");
-    if (!fs_fresh_dir(kernels, err) || !fs_mkdirs(vendors, err))
-        return false;
-    /* A loader reads in the folder's own order. The files are rewritten in place, so that a
-     * reversed list gives the reversed order. */
-    for (size_t i = 0; i < libraries.count; i++) {
-        const char *path = str_fmt("%s/%zu.icd", vendors, i);
-        FILE *file = fopen(path, "we");
-        if (!file)
-            return FAIL_ERRNO(err, "write", path);
-        fprintf(file, "%s\n", libraries.items[i]);
-        if (fclose(file) != 0)
-            return FAIL_ERRNO(err, "write", path);
-    }
-    const strv files = fs_list(vendors, "*");
-    for (size_t i = libraries.count; i < files.count; i++)
-        if (!fs_remove(path_join(vendors, files.items[i]), err))
-            return false;
-    /* Older Khronos loaders need the slash. */
-    *env = env_with(env_clean(), STRV(str_fmt("OCL_ICD_VENDORS=%s/", vendors),
-                                      str_fmt("POCL_CACHE_DIR=%s", kernels)));
-    return true;
+    *env = env_with(env_with_vendors(env_clean(), vendors),
+                    STRV(str_fmt("POCL_CACHE_DIR=%s", kernels)));
+    return fs_fresh_dir(kernels, err) && fs_fresh_dir(vendors, err) &&
+           scratch_vendors(vendors, libraries, err);
 }
 
 void verification_add(struct verification *verification, struct check check)
@@ -91,9 +75,9 @@ static void compare_rate(struct verification *verification, const struct check *
     if (check->gflops <= 0 || check->gflops >= before / 2)
         return;
     verification->slow = true;
-    const char *detail = str_fmt(
-        "the SGEMM has fallen from %.*f to %.*f GFLOP/s. Is the machine busy, or on battery?",
-        before < 100, before, before < 100, check->gflops);
+    const char *detail =
+        str_fmt("the SGEMM has fallen from %s to %s GFLOP/s. Is the machine busy, or on battery?",
+                str_rate(before), str_rate(check->gflops));
     verification_add(verification, (struct check){"speed", "warn", detail, check->device, 0});
 }
 
