@@ -78,7 +78,7 @@ static void tell_unread(struct exam *exam, struct vendor *vendor, enum severity 
                      remedy_free_name(exam, exam->registry, "nvidia.icd"), vendor->library);
     } else {
         exam_add(exam, "vendors-variable", severity, "%s=%s sends the loader away from %s.",
-                 exam->redirect, env_value(exam->redirect), vendor->file)
+                 exam->redirect, env_value(exam->redirect) ?: "''", vendor->file)
             ->fix = str_fmt("unset %s", exam->redirect);
     }
 }

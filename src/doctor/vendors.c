@@ -1,6 +1,7 @@
 /* Finds the ICDs: those that the loader reads, as it reads them, and those that it misses. */
 #include "base/env.h"
 #include "base/fs.h"
+#include "detect/icd.h"
 #include "doctor/exam.h"
 
 #include <string.h>
@@ -100,7 +101,7 @@ static void add_file(struct exam *exam, enum origin origin, const char *file)
 
 static void add_folder(struct exam *exam, enum origin origin, const char *dir)
 {
-    const strv names = fs_list(root_host_path(&exam->root, dir), "*.icd");
+    const strv names = icd_names(root_host_path(&exam->root, dir));
     FOR_EACH (name, names)
         add_file(exam, origin, path_join(dir, *name));
 }
@@ -134,6 +135,8 @@ static void follow_variable(struct exam *exam, const char *value, bool khronos)
     const char *usual = path_join(exam->folders.items[0], value);
     exam->redirect = "OCL_ICD_VENDORS";
     exam->folders = (strv){0};
+    if (!*value)
+        return;
     if (khronos || fs_is_dir(root_host_path(&exam->root, path_absolute(value))))
         exam->folders = STRV(path_absolute(value));
     else if (str_ends(value, ".icd") && !strchr(value, '/') && root_has(&exam->root, usual))
@@ -160,8 +163,10 @@ void vendors_gather(struct exam *exam)
         add_library(exam, ORIGIN_READ, "OCL_ICD_FILENAMES", *library);
     exam->loader_conda = conda_of_loader(exam);
     exam->folders = usual_folders(exam, khronos);
-    if (env_value("OCL_ICD_VENDORS") && !exam->request->vendors)
-        follow_variable(exam, env_value("OCL_ICD_VENDORS"), khronos);
+    /* ocl-icd takes an empty value for none. Khronos's loader then reads no folder. */
+    const char *value = env_get(env_current(), "OCL_ICD_VENDORS");
+    if (value && (*value || khronos) && !exam->request->vendors)
+        follow_variable(exam, value, khronos);
     FOR_EACH (dir, exam->folders)
         add_folder(exam, ORIGIN_READ, *dir);
     const struct own_install *own = &exam->request->own;
@@ -190,7 +195,7 @@ static strv stray_folders(const struct exam *exam)
 /* Only those that name a library which is there, and which nothing else names. */
 static void add_unread(struct exam *exam, enum origin origin, const char *dir)
 {
-    const strv names = fs_list(root_host_path(&exam->root, dir), "*.icd");
+    const strv names = icd_names(root_host_path(&exam->root, dir));
     FOR_EACH (name, names) {
         add_file(exam, origin, path_join(dir, *name));
         struct vendor *vendor = exam->vendors.items[--exam->vendors.count];

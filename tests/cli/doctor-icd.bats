@@ -252,6 +252,25 @@ EOF
     says loader "OCL_ICD_FILENAMES=/nowhere.so, which it ignores"
 }
 
+@test "an empty OCL_ICD_VENDORS is nothing to ocl-icd, and no folder to Khronos's loader" {
+    linux
+    library /opt/libcpu.so
+    entry cpu.icd /opt/libcpu.so
+    OCL_ICD_VENDORS='' finds 0
+    echo OCL_ICD_FILENAMES >>"$root$lib/libOpenCL.so.1" # what that loader is known by
+    OCL_ICD_VENDORS='' finds 1 error:vendors-variable
+    says vendors-variable "OCL_ICD_VENDORS='' sends"
+    fix_is vendors-variable "unset OCL_ICD_VENDORS"
+}
+
+@test "a hidden entry counts, as it does for the loader" {
+    linux
+    library /opt/libcpu.so
+    entry .cpu.icd /opt/libcpu.so
+    finds 0
+    says device-works Neighbour
+}
+
 @test "conda's loader has its own folder" {
     linux
     library /opt/libcpu.so

@@ -113,7 +113,7 @@ interrupted() {
     # shellcheck disable=SC2016
     unprivileged=("${enter[@]}" sh -c 'mount -t tmpfs drvfs "$HOME" && exec "$@"' - "${unprivileged[@]}")
     installs 0
-    has "WORK=$TMPDIR/clsetup-"
+    ls "$TMPDIR"/clsetup-*/work/*/build
     lacks "Windows drive"
     TINY_BUILD=error exits 0 verify "${where[@]}"
     exits 0 uninstall --yes "${where[@]}"
