@@ -144,5 +144,10 @@ bool plan_make(const struct facts *facts, const struct plan_request *request, st
         add_warnings(solution.recipe->warnings, solution.vars, plan);
     if (stays)
         add_upkeep_steps(request, plan);
-    return !builds || stays || plan_new_generation(&solver, &solution, plan, err);
+    else if (builds && !plan_new_generation(&solver, &solution, plan, err))
+        return false;
+    /* Only now is that folder known. */
+    FOR_EACH (warning, plan->warnings)
+        *warning = str_replace(*warning, WORK_MARK, plan->work ?: request->places.works);
+    return true;
 }
