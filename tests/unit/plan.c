@@ -39,9 +39,9 @@ TEST(jobs_follow_the_scarcer_of_cores_and_memory)
 TEST(a_package_that_the_manager_lacks_leads_to_the_next_llvm)
 {
     const struct facts facts = bare_machine();
-    assert_string_equal(plan_for(&facts, (struct plan_request){0}).choices.llvm.version, "16");
-    const struct plan_request request = {.unavailable = STRV("libclang-cpp16-dev")};
-    assert_string_equal(plan_for(&facts, request).choices.llvm.version, "14");
+    assert_string_equal(plan_for(&facts, (struct plan_request){0}).choices.llvm.version, "18");
+    const struct plan_request request = {.unavailable = STRV("libclang-cpp18-dev")};
+    assert_string_equal(plan_for(&facts, request).choices.llvm.version, "16");
 }
 
 TEST(among_tested_llvms_the_installed_one_wins)
