@@ -1,6 +1,7 @@
 /* `clsetup` alone: where this machine stands, and what to run. */
 #include "cli/outcome.h"
 #include "cli/screen.h"
+#include "cli/verdict.h"
 #include "cli/visit.h"
 
 static const char *install_summary(const struct context *context, const struct visit *visit)
@@ -10,8 +11,10 @@ static const char *install_summary(const struct context *context, const struct v
     if (!generation)
         return visit->store_error.message ?: "none by clsetup";
     const char *state = installed->changed ? "verified before a change" : "verified";
-    if (visit->planning.survey.health.fault || !installed->registered ||
-        visit->planning.survey.last.broken)
+    if (verdict_awaits_driver(&visit->planning))
+        state = "unverified, and there is no NVIDIA driver here";
+    else if (visit->planning.survey.health.fault || !installed->registered ||
+             visit->planning.survey.last.broken)
         state = "broken";
     else if (!installed->proven)
         state = "unverified";

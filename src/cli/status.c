@@ -22,6 +22,8 @@ static struct listing list_generation(const struct context *context,
     const struct receipt *receipt = &generation->receipt;
     const bool active = generation == planning->request.installed.generation;
     const struct proof last = proof_of(context->places.proofs, context->places.prefix, generation);
+    const char *problem = active ? verdict_problem(context, planning) ?: last.broken
+                                 : health_of(generation, &planning->facts).problem;
     return (struct listing){
         .generation = generation->number,
         .active = active,
@@ -32,8 +34,7 @@ static struct listing list_generation(const struct context *context,
         .llvm = receipt->choices.llvm.version,
         .cuda = receipt->choices.cuda.version,
         .devices = receipt->build.devices,
-        .problem = active ? verdict_problem(context, planning) ?: last.broken
-                          : health_of(generation, &planning->facts).problem,
+        .problem = active && verdict_awaits_driver(planning) ? NULL : problem,
     };
 }
 
@@ -57,6 +58,12 @@ static void add_standing(const struct context *context, const struct planning *p
     const struct survey *survey = &planning->survey;
     if (survey->registered)
         PUSH(*lines, str_fmt("It is registered in %s.", context->places.vendors));
+    if (verdict_awaits_driver(planning)) {
+        PUSH(*lines,
+             str_fmt("There is no NVIDIA driver here. Where there is one, check it with:\n  %s",
+                     outcome_command(context, "verify")));
+        return;
+    }
     if (survey->last.time)
         PUSH(*lines, str_fmt("Its last good run was at %s.", survey->last.time));
     FOR_EACH (change, survey->changes)

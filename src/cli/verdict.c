@@ -60,6 +60,24 @@ const char *verdict_problem(const struct context *context, const struct planning
                    path_join(context->places.vendors, ICD_NAME));
 }
 
+static bool has_no_driver(const struct planning *planning)
+{
+    return planning->survey.health.fault == FAULT_NO_DRIVER &&
+           str_eq(planning->facts.driver.status, "missing");
+}
+
+static bool container_lacks_gpu(const struct planning *planning)
+{
+    return has_no_driver(planning) && planning->facts.wsl.container;
+}
+
+bool verdict_awaits_driver(const struct planning *planning)
+{
+    const struct survey *survey = &planning->survey;
+    return has_no_driver(planning) && survey->registered && !survey->last.time &&
+           !survey->last.broken;
+}
+
 const char *verdict_repair(const struct context *context, const struct planning *planning,
                            const struct verification *verification)
 {
@@ -69,6 +87,8 @@ const char *verdict_repair(const struct context *context, const struct planning 
         return as_root_set_aside(verification->rival);
     if (verification)
         return strv_command(strv_concat(install, STRV("--rebuild")));
+    if (container_lacks_gpu(planning))
+        return "docker run --gpus all IMAGE";
     /* A driver that was replaced while it ran works again after a restart. */
     if (health->fault == FAULT_NO_DRIVER)
         return planning->facts.wsl.version ? "wsl.exe --shutdown" : as_root("reboot");
@@ -84,6 +104,8 @@ bool verdict_broken(const struct context *context, const struct planning *planni
                              ? "If a restart does not help, install NVIDIA's driver again; under "
                                "WSL, on the Windows side."
                              : err->hint;
+    if (container_lacks_gpu(planning))
+        advice = "This container was started without a GPU.";
     return FAIL(err, ERROR_FAILED,
                 str_fmt("%s%sRepair it with:\n  %s", advice ?: "", advice ? "\n" : "", repair),
                 "generation %ld in %s is broken: %s", planning->request.store.current,

@@ -14,3 +14,5 @@ bool verdict_broken(const struct context *context, const struct planning *planni
 /* Remembers how steps that checked it have ended. If a check failed, `err` becomes the verdict. */
 void verdict_record(const struct context *context, const struct planning *planning,
                     const struct verification *verification, bool ok, struct error *err);
+/* Whether it was made with --no-verify and has not met a driver yet, as in an image. */
+bool verdict_awaits_driver(const struct planning *planning);

@@ -18,7 +18,8 @@ bool source_reachable(const struct solver *solver, const struct source *source, 
                                path_join(request->places.cache, source->file));
     if (request->offline)
         return FAIL(
-            err, ERROR_UNFIT, hint,
+            err, ERROR_UNFIT,
+            str_fmt("%s\n'clsetup fetch' does that, also on another machine.", hint),
             "%s is not in the cache with the right checksum, and --offline downloads nothing",
             source->file);
     if (str_eq(request->mirror, MIRROR_DISTRO) &&

@@ -163,6 +163,26 @@ answers() {
     [[ $(clinfo -l) == *Tiny* && -z ${OCL_ICD_FILENAMES:-} ]]
 }
 
+@test "an image with no driver is unverified, not broken, until a run has passed" {
+    tiny
+    tiny_gpus
+    mv driver absent
+    installs 0 --no-verify
+    exits 0 status "${where[@]}"
+    has "unverified, active"
+    has "no NVIDIA driver here"
+    lacks Repair
+    exits 1 verify --if-changed "${where[@]}" --json
+    repair=$(jq -r .repair <<<"$output")
+    exits 0 detect --json
+    json .wsl.container "$([[ $repair == 'docker run --gpus all IMAGE' ]] && echo true || echo false)"
+    mv absent driver
+    exits 0 verify --if-changed "${where[@]}"
+    mv driver absent
+    exits 0 status "${where[@]}"
+    has "broken, active"
+}
+
 @test "--no-verify runs nothing, and says so" {
     tiny
     TINY_FAULT=crash installs 0 --no-verify
