@@ -1,5 +1,6 @@
 #include "bench/bench.h"
 #include "base/fs.h"
+#include "cli/progress.h"
 #include "cli/screen.h"
 
 #include <math.h>
@@ -62,6 +63,7 @@ bool command_bench(struct context *context, struct error *err)
             PUSH(err->details, str_printable(str_fmt("%s: %s", figure->name, figure->problem)));
     context->json = record_encode(&figures_record, &figures);
     json_object_set_new(context->json, "ok", json_boolean(!err->details.count));
+    progress_end();
     screen_tell(options, table(&figures, &earlier));
     if (err->details.count)
         return FAIL(err, ERROR_FAILED, "'clsetup doctor' looks for the cause.",

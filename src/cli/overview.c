@@ -34,7 +34,7 @@ bool command_overview(struct context *context, struct error *err)
     print_paragraph(stdout, "Install  ", install_summary(context, &visit));
     /* The gravest comes first. */
     const struct finding *error = findings_count(findings, SEVERITY_ERROR) ? findings.items : NULL;
-    const char *lead = "OpenCL   ";
+    const char *lead = "Verdict  ";
     FOR_EACH (finding, findings) {
         if (error ? finding != error : !str_eq(finding->id, "device-works"))
             continue;

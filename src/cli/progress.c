@@ -165,3 +165,9 @@ void progress_watch(struct journal *journal, const struct options *options)
     mode.quiet = options->quiet;
     journal->observe = observe;
 }
+
+void progress_end(void)
+{
+    if (mode.live && step.started != 0)
+        fputc('\n', stderr);
+}

@@ -4,5 +4,7 @@
 #include "cli/cli.h"
 
 void progress_watch(struct journal *journal, const struct options *options);
+/* Sets the steps' lines apart from a table that follows. */
+void progress_end(void);
 /* "0.4 s", "48 s", "3 min 05 s" */
 const char *progress_duration(double seconds);

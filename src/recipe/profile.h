@@ -1,4 +1,4 @@
-/* What a kind of machine wants. docs/recipes.md describes each key. */
+/* What a kind of machine wants. clsetup-recipe(5) describes each key. */
 #pragma once
 
 #include "recipe/recipe.h"

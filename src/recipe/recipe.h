@@ -1,4 +1,4 @@
-/* What can be installed, and how. docs/recipes.md describes each key. */
+/* What can be installed, and how. clsetup-recipe(5) describes each key. */
 #pragma once
 
 #include "pkg/source.h"
