@@ -29,7 +29,7 @@ void *arena_grow(void *items, size_t count, size_t size) __attribute__((returns_
 
 /* `vec` is evaluated more than once: name a variable, not a call. */
 #define FOR_EACH(item, vec)                                                                        \
-    for (typeof (&*(vec).items)(item) = (vec).items;                                               \
+    for (typeof(*(vec).items) *(item) = (vec).items;                                               \
          (item) && (item) != (vec).items + (vec).count; (item)++)
 
 /* Any VEC, for code that a table drives. */

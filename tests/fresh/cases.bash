@@ -156,8 +156,8 @@ oldest_libraries() {
     make_deb
     step "no warning from $2, and the unit tests pass"
     apt_install "$2"
-    expect 'PASSED' as_user "cd clsetup && make -s -j$(nproc) CC=$2 CFLAGS='-O2 -Werror' all unit &&
-        build/unit"
+    expect 'PASSED' as_user "cd clsetup && make -s -j$(nproc) CC=$2 CFLAGS='-O2 -Werror' all &&
+        make -s -j$(nproc) CC=$2 unit && build/unit"
     expect 'PoCL 6.0' as_user 'clsetup/build/clsetup plan --profile cpu --set pocl=6.0'
 
     step "with OpenCL's headers held to 2.2, which is as far as Ubuntu 20.04's go"
