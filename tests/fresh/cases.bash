@@ -70,6 +70,8 @@ make_deb() {
 from_deb() {
     new_root "$1"
     make_deb
+    apt_install lintian
+    as_user 'lintian --fail-on error,warning clsetup/build/deb/*.changes'
     cp "$root"/home/user/clsetup/build/deb/clsetup_*.deb "$scratch"
 
     new_root "$1"
