@@ -98,15 +98,25 @@ bool fs_names(int from, const char *dir, strv *names, struct error *err)
     return true;
 }
 
-strv fs_list(const char *dir, const char *pattern)
+static strv list_matching(const char *dir, const char *pattern, bool hidden)
 {
     strv all = {0};
     strv names = {0};
     if (dir && fs_names(AT_FDCWD, dir, &all, &(struct error){0}))
         FOR_EACH (name, all)
-            if (**name != '.' && str_glob(*name, pattern))
+            if ((hidden || **name != '.') && str_glob(*name, pattern))
                 PUSH(names, *name);
     return names;
+}
+
+strv fs_list(const char *dir, const char *pattern)
+{
+    return list_matching(dir, pattern, false);
+}
+
+strv fs_list_with_hidden(const char *dir, const char *pattern)
+{
+    return list_matching(dir, pattern, true);
 }
 
 strv fs_list_as_stored(const char *dir)

@@ -38,6 +38,7 @@ bool fs_can_write(const char *dir);
 bool fs_names(int from, const char *dir, strv *names, struct error *err);
 /* The names in `dir` that match a glob, sorted. Names that start with a dot are left out. */
 strv fs_list(const char *dir, const char *pattern);
+strv fs_list_with_hidden(const char *dir, const char *pattern);
 /* All but those with a dot first, in the order in which the disk gives them. */
 strv fs_list_as_stored(const char *dir);
 

@@ -48,9 +48,9 @@ const char *str_rate(double value);
 const char *str_time(time_t moment);
 /* `text` as one word of a shell command, for people to read and paste. */
 const char *str_quote(const char *text);
-/* Those of `choices` that `word` is most likely a slip for; perhaps none. */
-strv str_nearest(const char *word, strv choices);
-/* "Did you mean ...?" for those, or else a list of them all. */
+/* "Did you mean ...?" for those of `choices` that `word` is most likely a slip for, or NULL. */
+const char *str_guess(const char *word, strv choices);
+/* That, or else a list of them all. */
 const char *str_suggest(const char *word, strv choices);
 
 /* Splits at any of `separators` and drops empty parts. NULL gives an empty list. */

@@ -32,7 +32,7 @@ static const char *letters(const char *word)
     return str_lower(word + strspn(word, "-"));
 }
 
-strv str_nearest(const char *word, strv choices)
+static strv nearest_to(const char *word, strv choices)
 {
     strv nearest = {0};
     word = letters(word);
@@ -53,10 +53,14 @@ strv str_nearest(const char *word, strv choices)
     return nearest;
 }
 
+const char *str_guess(const char *word, strv choices)
+{
+    strv nearest = nearest_to(word, choices);
+    nearest.count = MIN(nearest.count, MOST_GUESSES);
+    return nearest.count ? str_fmt("Did you mean '%s'?", strv_join(nearest, "' or '")) : NULL;
+}
+
 const char *str_suggest(const char *word, strv choices)
 {
-    strv nearest = str_nearest(word, choices);
-    nearest.count = MIN(nearest.count, MOST_GUESSES);
-    return nearest.count ? str_fmt("Did you mean '%s'?", strv_join(nearest, "' or '"))
-                         : str_fmt("Use one of: %s.", strv_join(choices, ", "));
+    return str_guess(word, choices) ?: str_fmt("Use one of: %s.", strv_join(choices, ", "));
 }

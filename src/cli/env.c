@@ -18,7 +18,7 @@ bool command_env(struct context *context, struct error *err)
     const char *vendors = NULL;
     if (!find_vendors(context, &vendors, err))
         return false;
-    vendors = env_get(env_only_vendors((strv){0}, vendors), "OCL_ICD_VENDORS");
+    vendors = str_fmt("%s/", vendors); /* as env_only_vendors() sets it */
     context->json = json_pack("{s:{s:o}, s:[s]}", "set", "OCL_ICD_VENDORS", json_of_text(vendors),
                               "unset", "OCL_ICD_FILENAMES");
     if (!context->options.json)

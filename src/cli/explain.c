@@ -42,9 +42,7 @@ static bool explain_argument(const struct knowledge *knowledge, const char *text
     FOR_EACH (status, knowledge->statuses)
         PUSH(names, status->rule.label);
     return FAIL(err, ERROR_INPUT,
-                str_nearest(text, names).count
-                    ? str_suggest(text, names)
-                    : "Give a code such as -1001, its name, or a log file.",
+                str_guess(text, names) ?: "Give a code such as -1001, its name, or a log file.",
                 "'%s' is no status that clsetup knows, and no file", text);
 }
 

@@ -1,6 +1,4 @@
-#include "base/fs.h"
 #include "cli/execute.h"
-#include "cli/outcome.h"
 #include "cli/screen.h"
 #include "detect/detect.h"
 

@@ -17,10 +17,9 @@ static const struct option *find_option(const char *name, const struct command *
             strv_add_new(&names, option->name);
     }
     error_set(err, ERROR_INPUT,
-              str_nearest(name, names).count
-                  ? str_suggest(name, names)
-                  : str_fmt("See 'clsetup %s%s--help'.", command ? command->name : "",
-                            command ? " " : ""),
+              str_guess(name, names)
+                  ?: str_fmt("See 'clsetup %s%s--help'.", command ? command->name : "",
+                             command ? " " : ""),
               "unknown option '%s'", name);
     return NULL;
 }
@@ -36,9 +35,7 @@ static const struct command *find_command(const char *name, struct error *err)
             meant = command->name;
         PUSH(names, command->name);
     }
-    error_set(err, ERROR_INPUT,
-              str_nearest(meant, names).count ? str_suggest(meant, names)
-                                              : "'clsetup --help' lists the commands.",
+    error_set(err, ERROR_INPUT, str_guess(meant, names) ?: "'clsetup --help' lists the commands.",
               "unknown command '%s'", name);
     return NULL;
 }

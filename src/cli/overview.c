@@ -13,8 +13,7 @@ static const char *install_summary(const struct context *context, const struct v
     const char *state = installed->changed ? "verified before a change" : "verified";
     if (verdict_awaits_driver(&visit->planning))
         state = "unverified, and there is no NVIDIA driver here";
-    else if (visit->planning.survey.health.fault || !installed->registered ||
-             visit->planning.survey.last.broken)
+    else if (verdict_problem(context, &visit->planning) || visit->planning.survey.last.broken)
         state = "broken";
     else if (!installed->proven)
         state = "unverified";

@@ -67,11 +67,13 @@ static const char *paint_lead(FILE *out, const char *lead)
 static size_t print_folded(FILE *out, const char *lead, strv words, const char *joint)
 {
     const size_t indent = strlen(lead);
+    const size_t width = screen_width(out);
+    const size_t columns = size_of(out).ws_col;
     strv lines = {0};
     FOR_EACH (word, words) {
         const char *longer =
             lines.count ? str_fmt("%s %s", lines.items[lines.count - 1], *word) : NULL;
-        if (longer && indent + text_width(longer) + strlen(joint) <= screen_width(out))
+        if (longer && indent + text_width(longer) + strlen(joint) <= width)
             lines.items[lines.count - 1] = longer;
         else
             PUSH(lines, *word);
@@ -80,7 +82,7 @@ static size_t print_folded(FILE *out, const char *lead, strv words, const char *
             strv_join(lines, str_fmt("%s\n%*s", joint, (int)indent, "")));
     size_t rows = !lines.count;
     FOR_EACH (line, lines)
-        rows += (indent + text_width(*line) - 1) / size_of(out).ws_col + 1;
+        rows += (indent + text_width(*line) - 1) / columns + 1;
     return rows;
 }
 

@@ -3,18 +3,11 @@
 #include "base/fs.h"
 #include "detect/parts.h"
 
-#include <fcntl.h>
 #include <string.h>
 
 strv icd_names(const char *dir)
 {
-    strv all = {0};
-    strv names = {0};
-    if (dir && fs_names(AT_FDCWD, dir, &all, &(struct error){0}))
-        FOR_EACH (name, all)
-            if (str_glob(*name, "?*.icd"))
-                PUSH(names, *name);
-    return names;
+    return fs_list_with_hidden(dir, "?*.icd");
 }
 
 icd_list detect_vendors(const struct root *root, const char *vendors)
