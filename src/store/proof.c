@@ -17,7 +17,7 @@ static const struct record proof_record =
     RECORD(TYPE, F(prefix), F(vendors), F(generation), F(created), F(time),
            OBJECT(TYPE, platform, platform_record), OBJECTS(TYPE, checks, check_record),
            OBJECTS(TYPE, rates, check_record), OBJECTS(TYPE, depends_on, dependency_record),
-           F(broken), F(watched), F(stamp));
+           F(broken), F(watched), F(stamp), F(lasting_stamp));
 #undef TYPE
 
 #define TYPE struct proofs

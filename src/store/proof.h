@@ -14,7 +14,8 @@ struct proof {
     dependency_list depends_on;
     const char *broken; /* why a later verification failed, or NULL */
     strv watched;       /* the paths whose change calls for a new look */
-    const char *stamp;  /* what they and the kernel were like */
+    /* What they and the kernel were like: see verify/stamp.h. */
+    const char *stamp, *lasting_stamp;
 };
 typedef VEC(struct proof) proof_list;
 

@@ -4,10 +4,10 @@
 #include "base/sha256.h"
 #include "detect/detect.h"
 #include "store/changes.h"
+#include "verify/stamp.h"
 
 #include <sys/param.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 
 #define TYPE struct drift
 const struct record drift_record =
@@ -66,9 +66,9 @@ dependency_list dependencies_of_facts(const struct facts *facts)
 struct surroundings surroundings_of(const struct facts *facts, strv libraries, const char *vendors)
 {
     const strv driver = detect_driver_files(&facts->driver);
-    /* The linker's cache is new whenever a library comes or goes, and a GPU's device at boot. */
-    strv paths = STRV("/etc/ld.so.cache", "/etc/os-release", "/dev/dxg", "/dev/nvidiactl",
-                      WSL_DRIVERS, vendors);
+    /* The linker's cache changes whenever a library comes or goes. */
+    strv paths =
+        STRV(LINKER_CACHE, "/etc/os-release", WSL_DEVICE, NATIVE_DEVICE, WSL_DRIVERS, vendors);
     paths = strv_concat(strv_concat(paths, driver), libraries);
     if (facts->driver.library)
         PUSH(paths, path_dir(facts->driver.library));
@@ -121,18 +121,4 @@ drift_list drift_find(dependency_list was, dependency_list now)
 const char *drift_text(const struct drift *change)
 {
     return str_fmt("%s %s → %s", change->fact, change->was, change->now);
-}
-
-const char *stamp_of(strv paths)
-{
-    struct utsname system;
-    uname(&system);
-    strv parts = STRV(system.release, system.version);
-    FOR_EACH (path, paths) {
-        struct stat info = {0};
-        stat(*path, &info);
-        PUSH(parts, str_fmt("%lx.%lx.%lx.%lx.%lx", (long)info.st_ino, (long)info.st_size,
-                            (long)info.st_mtime, (long)info.st_ctime, info.st_ctim.tv_nsec));
-    }
-    return strv_join(parts, " ");
 }

@@ -26,6 +26,3 @@ dependency_list dependencies_of_facts(const struct facts *facts);
 
 /* A fact that only one side has is no change, except for an ICD, if `was` lists those. */
 drift_list drift_find(dependency_list was, dependency_list now);
-
-/* One text for the kernel and these files as they are now, from uname and stat alone. */
-const char *stamp_of(strv paths);

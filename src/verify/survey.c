@@ -1,6 +1,7 @@
 #include "verify/survey.h"
 
 #include "base/fs.h"
+#include "verify/stamp.h"
 
 static strv own_paths(const struct generation *generation, const char *prefix)
 {
@@ -37,7 +38,8 @@ struct survey survey_make(const struct generation *generation, const char *prefi
     survey.now.vendors = vendors;
     survey.now.depends_on = now.depends_on;
     survey.now.watched = strv_concat(own_paths(generation, prefix), now.paths);
-    survey.now.stamp = stamp_of(survey.now.watched);
+    survey.now.stamp = stamp_exact(survey.now.watched);
+    survey.now.lasting_stamp = stamp_lasting(survey.now.watched, prefix);
     return survey;
 }
 
@@ -61,5 +63,8 @@ void survey_save(const struct survey *survey, const struct verification *verific
 
 bool proof_holds(const struct proof *proof)
 {
-    return proof && proof->time && !proof->broken && str_eq(proof->stamp, stamp_of(proof->watched));
+    if (!proof || !proof->time || proof->broken)
+        return false;
+    return str_eq(proof->stamp, stamp_exact(proof->watched)) ||
+           str_eq(proof->lasting_stamp, stamp_lasting(proof->watched, proof->prefix));
 }

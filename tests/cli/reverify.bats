@@ -178,6 +178,73 @@ update_driver() {
     [[ $said =~ ^[0-9\ ]+openat.*/verified.json\",\ O_RDONLY[^$'\n']*$ ]] || complain "it does more"
 }
 
+# Gives clsetup WSL's device, its driver store, and a linker's cache, from the folder "wsl".
+tiny_wsl() {
+    local enter=(unshare --mount)
+    ((EUID == 0)) || enter+=(--map-current-user --keep-caps)
+    mkdir -p wsl/{dev,lib/wsl/drivers/nv_dispi.inf_amd64_1}
+    touch wsl/dev/{dxg,null}
+    cp driver/libcuda.so.1 wsl/lib/wsl/drivers/nv_dispi.inf_amd64_1/libcuda.so.1.1
+    cp /etc/ld.so.cache wsl
+    # shellcheck disable=SC2016
+    unprivileged=("${enter[@]}" sh -ec 'mount --bind /dev/null "$0/dev/null"; mount --rbind "$0/dev" /dev
+        mount -t overlay -o "lowerdir=$0/lib:/usr/lib" overlay /usr/lib
+        mount --bind "$0/ld.so.cache" /etc/ld.so.cache; exec "$@"' "$tmp/wsl" "${unprivileged[@]}")
+}
+
+# As at each start of WSL: the same bytes and dates in new files, a new device and a new cache.
+restart_wsl() {
+    local folder
+    for folder in driver wsl; do
+        mv $folder $folder.old
+        cp -a $folder.old $folder
+        rm -r $folder.old
+    done
+    touch driver wsl/ld.so.cache wsl/dev/dxg wsl/lib/wsl/drivers
+}
+
+# wakes yes|no: whether verify --if-changed starts the driver.
+wakes() {
+    local woken=no
+    rm -f woken
+    verifies 0 --if-changed
+    [[ ! -e woken ]] || woken=yes
+    [[ $woken == "$1" ]] || complain "the GPU is woken: $woken"
+}
+
+@test "a restart of WSL does not wake the GPU, and a new driver still does" {
+    tiny
+    tiny_gpus
+    tiny_wsl
+    echo "trace $tmp/woken" >>driver/fake-gpus
+    installs 0
+    restart_wsl
+    wakes no
+    [[ -z $output$stderr ]]
+
+    restart_wsl
+    touch -d tomorrow driver/libcuda.so.1
+    wakes yes
+    has "driver.files"
+    restart_wsl
+    wakes no
+    mv wsl/lib/wsl/drivers/nv_dispi.inf_amd64_{1,2}
+    wakes yes
+    has "driver.files"
+    # The cache has other bytes, and the same size.
+    printf '?' | dd of=wsl/ld.so.cache bs=1 seek=$(($(wc -c <wsl/ld.so.cache) - 2)) conv=notrunc status=none
+    wakes yes
+    rm wsl/dev/dxg
+    wakes yes
+
+    # The generation's own files count by more than size and date.
+    cp -p "$store/current/share/README" kept
+    echo PATCHED >"$store/current/share/README"
+    touch -r kept "$store/current/share/README"
+    verifies 1 --if-changed
+    has share/README
+}
+
 @test "the systemd unit's command finds a user's install, and checks it after a change" {
     tiny
     where=(--user)
