@@ -4,12 +4,24 @@
 #include "cli/visit.h"
 #include "doctor/redact.h"
 
+static strv describe_gpu(const struct gpu *gpu)
+{
+    strv lines = STRV(str_fmt("%s, compute capability %s, %s", gpu->name, gpu->compute_capability,
+                              str_size(gpu->memory_bytes)));
+    FOR_EACH (attribute, gpu->attributes)
+        PUSH(lines, str_fmt("  attribute %ld, %s: %s", attribute->number, attribute->name,
+                            attribute->value < 0 ? "no answer" : str_fmt("%ld", attribute->value)));
+    return lines;
+}
+
 static struct finding describe_machine(const struct planning *planning)
 {
     const struct facts *facts = &planning->facts;
     const struct generation *generation = planning->request.installed.generation;
     strv lines = STRV(str_fmt("kernel %s, %s, %s", facts->wsl.kernel, facts->cpu.arch,
                               facts->cpu.model ?: "an unknown CPU"));
+    FOR_EACH (gpu, facts->gpus)
+        lines = strv_concat(lines, describe_gpu(gpu));
     FOR_EACH (toolkit, facts->cuda)
         PUSH(lines, str_fmt("CUDA %s in %s", toolkit->version, toolkit->root));
     FOR_EACH (llvm, facts->llvm)

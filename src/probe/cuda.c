@@ -24,13 +24,32 @@ struct driver_api {
     int (*error_name)(int status, const char **name);
 };
 
-const struct record gpu_record =
-    RECORD(struct gpu, FIELD(struct gpu, name), FIELD(struct gpu, compute_capability),
-           FIELD(struct gpu, memory_bytes));
+static const struct gpu_attribute wanted_attributes[] = {
+    {.name = "kernel_exec_timeout", .number = 17},
+    {.name = "can_map_host_memory", .number = 19},
+    {.name = "unified_addressing", .number = 41},
+    {.name = "managed_memory", .number = 83},
+    {.name = "pageable_memory_access", .number = 88},
+    {.name = "concurrent_managed_access", .number = 89},
+    {.name = "can_use_host_pointer_for_registered_mem", .number = 91},
+    {.name = "can_use_stream_mem_ops_v1", .number = 92},
+    {.name = "host_register_supported", .number = 99},
+    {.name = "read_only_host_register_supported", .number = 113},
+    {.name = "can_use_64_bit_stream_mem_ops", .number = 122},
+};
 
-static const struct record whole_gpu =
-    RECORD(struct gpu, FIELD(struct gpu, name), FIELD(struct gpu, compute_capability),
-           FIELD(struct gpu, memory_bytes), FIELD(struct gpu, bytes_per_s));
+#define TYPE struct gpu_attribute
+static const struct record attribute_record =
+    RECORD(TYPE, FIELD(TYPE, name), FIELD(TYPE, number), FIELD(TYPE, value));
+#undef TYPE
+
+#define TYPE struct gpu
+#define GPU_FACTS                                                                                  \
+    FIELD(TYPE, name), FIELD(TYPE, compute_capability), FIELD(TYPE, memory_bytes),                 \
+        OBJECTS(TYPE, attributes, attribute_record)
+const struct record gpu_record = RECORD(TYPE, GPU_FACTS);
+static const struct record whole_gpu = RECORD(TYPE, GPU_FACTS, FIELD(TYPE, bytes_per_s));
+#undef TYPE
 
 static const struct record answer_record =
     RECORD(struct cuda_answer, FIELD(struct cuda_answer, cuda_version),
@@ -61,6 +80,16 @@ static long memory_rate(const struct driver_api *api, int device)
     return 2000L * khz * (bits / 8);
 }
 
+static void ask_attributes(const struct driver_api *api, int device, struct gpu *gpu)
+{
+    for (size_t i = 0; i < COUNT(wanted_attributes); i++) {
+        struct gpu_attribute attribute = wanted_attributes[i];
+        int value = 0;
+        attribute.value = api->attribute(&value, (int)attribute.number, device) == 0 ? value : -1;
+        PUSH(gpu->attributes, attribute);
+    }
+}
+
 static const char *list_gpus(const struct driver_api *api, gpu_list *gpus)
 {
     int status = api->init(0);
@@ -80,9 +109,16 @@ static const char *list_gpus(const struct driver_api *api, gpu_list *gpus)
                      ?: api->attribute(&minor, ATTRIBUTE_CAPABILITY_MINOR, device);
         if (api->memory)
             api->memory(&memory, device);
-        if (!status)
-            PUSH(*gpus, {str_dup(name), str_fmt("%d.%d", major, minor), (long)memory,
-                         memory_rate(api, device)});
+        if (status)
+            break;
+        struct gpu gpu = {
+            .name = str_dup(name),
+            .compute_capability = str_fmt("%d.%d", major, minor),
+            .memory_bytes = (long)memory,
+            .bytes_per_s = memory_rate(api, device),
+        };
+        ask_attributes(api, device, &gpu);
+        PUSH(*gpus, gpu);
     }
     if (status)
         return failure(api, "listing the GPUs", status);

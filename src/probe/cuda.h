@@ -3,10 +3,18 @@
 
 #include "probe/probe.h"
 
+/* One answer of cuDeviceGetAttribute. */
+struct gpu_attribute {
+    const char *name;
+    long number;
+    long value; /* -1: the driver does not answer */
+};
+
 struct gpu {
     const char *name;
     const char *compute_capability;
     long memory_bytes;
+    VEC(struct gpu_attribute) attributes; /* those in which WSL's driver may differ */
     long bytes_per_s; /* what its memory's clock and bus allow; not among the facts */
 };
 typedef VEC(struct gpu) gpu_list;

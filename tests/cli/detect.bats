@@ -16,6 +16,18 @@
     has "NVIDIA GeForce RTX 3060, compute capability 8.6"
 }
 
+@test "detect and the report have the driver's answers in which WSL may differ" {
+    wsl 'cuda 12080; gpu 8 6 RTX 3060; attribute 113 0; attribute 89 0; attribute 122 -1'
+    exits 0 detect --sysroot "$root" --json
+    json '.gpus[0].memory_bytes' $((8 << 30))
+    json '[.gpus[0].attributes[] | select(.number | IN(83, 89, 91, 99, 113, 122)).value]' '[1,0,1,1,0,-1]'
+    exits 1 doctor --report "${look[@]}"
+    has "RTX 3060, compute capability 8.6, 8.6 GB"
+    has "attribute 99, host_register_supported: 1"
+    has "attribute 113, read_only_host_register_supported: 0"
+    has "attribute 122, can_use_64_bit_stream_mem_ops: no answer"
+}
+
 @test "a custom kernel is still WSL2" {
     machine wsl2-broken-drivers
     exits 0 detect --sysroot "$root" --json

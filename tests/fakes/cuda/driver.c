@@ -1,5 +1,5 @@
-/* A stand-in for NVIDIA's driver. It lists the GPUs of the file "fake-gpus" beside it, accepts
- * every launch, computes nothing, and reads back zeros. That file's lines:
+/* A stand-in for NVIDIA's driver. It lists the GPUs of the file "fake-gpus" beside it, keeps real
+ * memory (memory.c), and runs only the simplest kernels (launch.c). That file's lines:
  *
  *     cuda 12080                        the driver's CUDA version
  *     gpu 8 9 NVIDIA GeForce RTX 4070   compute capability and name
@@ -7,9 +7,14 @@
  *     most 2                            cuInit is out of memory if more GPUs are visible
  *     refuse TEXT                       a module whose PTX holds this does not load
  *     version 572.16                    what NVML tells, where a copy of this has its name
+ *     attribute 113 0                   an answer of cuDeviceGetAttribute; a negative one fails
+ *     trace FILE                        cuInit makes that file
  *     crash | hang | noise              in cuInit
  */
+#include "fake.h"
+
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <signal.h>
 #include <stdio.h>
@@ -17,12 +22,10 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The prototypes are in cuda.h, which is not on every machine that runs the tests. */
-#pragma GCC diagnostic ignored "-Wmissing-prototypes"
-
 enum {
     MOST_GPUS = 8,
     LINE = 256,
+    ATTRIBUTES = 256,
 };
 
 static struct {
@@ -30,8 +33,12 @@ static struct {
     char name[LINE];
 } gpus[MOST_GPUS];
 static int gpu_count, version, init_status, most = MOST_GPUS;
+static struct {
+    bool given;
+    int value;
+} attributes[ATTRIBUTES];
 static char release[LINE], refused[LINE];
-static char handle; /* what every context, module, stream and event points to */
+static char handle; /* what every context, stream and event points to */
 
 static void read_line(char *line)
 {
@@ -50,6 +57,13 @@ static void read_line(char *line)
         most = (int)strtol(rest, NULL, 10);
     } else if (strncmp(line, "refuse", 6) == 0) {
         snprintf(refused, LINE, "%.*s", (int)strcspn(rest + 1, "\n"), rest + 1);
+    } else if (strncmp(line, "attribute", 9) == 0) {
+        const unsigned long number = strtoul(rest, &rest, 10) % ATTRIBUTES;
+        attributes[number].given = true;
+        attributes[number].value = (int)strtol(rest, NULL, 10);
+    } else if (strncmp(line, "trace", 5) == 0) {
+        rest[strcspn(rest, "\n")] = '\0';
+        close(creat(rest + 1, 0666));
     } else if (strncmp(line, "hang", 4) == 0) {
         pause();
     } else if (strncmp(line, "crash", 5) == 0) {
@@ -90,15 +104,9 @@ int cuInit(unsigned flags)
     return gpu_count > most ? 2 : init_status;
 }
 
-int cuModuleLoad(void **module, const char *path)
+bool is_refused(const char *ptx)
 {
-    char line[LINE];
-    int status = 0;
-    FILE *file = fopen(path, "r");
-    while (file && fgets(line, sizeof(line), file))
-        status = *refused && strstr(line, refused) ? 218 : status;
-    *module = &handle;
-    return !file || fclose(file) != 0 ? 301 : status;
+    return *refused && strstr(ptx, refused);
 }
 
 int nvmlInitWithFlags(unsigned flags)
@@ -139,19 +147,15 @@ int cuDeviceGetAttribute(int *value, int attribute, int device)
 {
     /* Sizes of blocks, grids, shared and constant memory, and the warp. */
     static const int limits[] = {0, 1024, 1024, 1024, 64, 65535, 65535, 65535, 49152, 65536, 32};
-    if (attribute == 75 || attribute == 76)
+    if (attributes[attribute % ATTRIBUTES].given)
+        *value = attributes[attribute % ATTRIBUTES].value;
+    else if (attribute == 75 || attribute == 76)
         *value = attribute == 75 ? gpus[device].major : gpus[device].minor;
     else if (attribute == 36 || attribute == 37)
         *value = attribute == 36 ? 8000000 : 128; /* the memory's kHz, and its bus: 256 GB/s */
     else
         *value = attribute < (int)(sizeof(limits) / sizeof(*limits)) ? limits[attribute] : 1;
-    return 0;
-}
-
-int cuMemGetInfo_v2(size_t *available, size_t *total)
-{
-    *available = *total = (size_t)8 << 30;
-    return 0;
+    return *value < 0 ? INVALID_VALUE : 0;
 }
 
 int cuGetErrorName(int status, const char **name)
@@ -165,23 +169,6 @@ int cuGetErrorString(int status, const char **text)
     return cuGetErrorName(status, text);
 }
 
-int cuModuleGetGlobal_v2(void **pointer, size_t *size, void *module, const char *name)
-{
-    return 500; /* not found */
-}
-
-#define ALLOCATES(name)                                                                            \
-    int name(void **pointer, size_t size)                                                          \
-    {                                                                                              \
-        *pointer = calloc(1, size);                                                                \
-        return 0;                                                                                  \
-    }
-#define READS_BACK(name)                                                                           \
-    int name(void *host, void *device, size_t size)                                                \
-    {                                                                                              \
-        memset(host, 0, size);                                                                     \
-        return 0;                                                                                  \
-    }
 #define MAKES(name)                                                                                \
     int name(void **made)                                                                          \
     {                                                                                              \
@@ -195,19 +182,10 @@ int cuModuleGetGlobal_v2(void **pointer, size_t *size, void *module, const char 
     }
 
 /* clang-format off */
-ALLOCATES(cuMemAlloc_v2) ALLOCATES(cuMemAllocManaged) ALLOCATES(cuMemHostAlloc)
-READS_BACK(cuMemcpyDtoH_v2) READS_BACK(cuMemcpyDtoHAsync_v2)
 MAKES(cuCtxCreate_v2) MAKES(cuCtxCreate_v4) MAKES(cuEventCreate) MAKES(cuStreamCreate)
-MAKES(cuModuleLoadData) MAKES(cuModuleLoadDataEx) MAKES(cuModuleGetFunction)
-MAKES(cuMemHostGetDevicePointer_v2)
 SUCCEEDS(cuCtxDestroy_v2) SUCCEEDS(cuCtxEnablePeerAccess) SUCCEEDS(cuCtxSetCurrent)
 SUCCEEDS(cuDeviceCanAccessPeer) SUCCEEDS(cuEventDestroy_v2) SUCCEEDS(cuEventElapsedTime)
 SUCCEEDS(cuEventElapsedTime_v2) SUCCEEDS(cuEventRecord) SUCCEEDS(cuEventSynchronize)
-SUCCEEDS(cuLaunchKernel) SUCCEEDS(cuMemFree_v2) SUCCEEDS(cuMemFreeHost)
-SUCCEEDS(cuMemHostRegister_v2) SUCCEEDS(cuMemHostUnregister) SUCCEEDS(cuMemcpy)
-SUCCEEDS(cuMemcpy3DAsync_v2) SUCCEEDS(cuMemcpyAsync) SUCCEEDS(cuMemcpyDtoDAsync_v2)
-SUCCEEDS(cuMemcpyHtoD_v2) SUCCEEDS(cuMemcpyHtoDAsync_v2) SUCCEEDS(cuMemcpyPeerAsync)
-SUCCEEDS(cuMemsetD8Async) SUCCEEDS(cuMemsetD16Async) SUCCEEDS(cuMemsetD32Async)
 SUCCEEDS(cuModuleUnload) SUCCEEDS(cuStreamDestroy_v2) SUCCEEDS(cuStreamSynchronize)
 SUCCEEDS(cuStreamWaitEvent) SUCCEEDS(cuStreamWaitValue32) SUCCEEDS(cuStreamWaitValue32_v2)
     /* clang-format on */
