@@ -3,9 +3,10 @@
 #include "base/fs.h"
 #include "knowledge/explain.h"
 
+/* cli/findings.c puts the cause before this, where the output has a message that is known. */
 static const char *const BUILD_HINT =
-    "The log has the whole output. --rebuild starts from the "
-    "source again, and another LLVM may help: --set llvm=VERSION.";
+    "The first error above is where it stopped, and the log has the whole output. If files of the "
+    "work folder were damaged, --rebuild starts from the source again.";
 
 static struct proc_result run_in_work(const struct run *run, strv argv)
 {
@@ -43,6 +44,26 @@ static bool ran_out_of_memory(const struct proc_result *result)
     return !result->ok && lines_show(result->lines, "compiler-killed");
 }
 
+/* A compiler's later errors mostly follow from its first, and would suggest other causes. */
+static strv before_second_error(strv lines)
+{
+    size_t errors = 0;
+    for (size_t i = 0; i < lines.count; i++)
+        if (str_has(lines.items[i], " error: ") && ++errors == 2)
+            return strv_from(lines.items, i);
+    return lines;
+}
+
+static bool judge_build(const struct proc_result *result, struct error *err)
+{
+    const bool killed = ran_out_of_memory(result);
+    if (journal_judge(result, "building PoCL failed: cmake", killed ? NULL : BUILD_HINT, err))
+        return true;
+    if (!killed)
+        err->output = before_second_error(err->output);
+    return false;
+}
+
 bool step_build(struct run *run, const struct step *step, struct error *err)
 {
     const char *work = run->plan->work;
@@ -64,9 +85,8 @@ bool step_build(struct run *run, const struct step *step, struct error *err)
                     jobs == 1 ? "" : "s");
         result = run_in_work(run, step_build_command(work, jobs, step->targets));
     }
-    const char *hint = ran_out_of_memory(&result) ? NULL : BUILD_HINT;
     return work_note_built(work, result.ok ? step->targets : (strv){0}, err) &&
-           journal_judge(&result, "building PoCL failed: cmake", hint, err);
+           judge_build(&result, err);
 }
 
 bool step_stage(struct run *run, const struct step *step, struct error *err)

@@ -84,6 +84,32 @@ answers() {
     nothing_registered
 }
 
+@test "a failed build's hint names its cause, and blames LLVM only for what is LLVM's" {
+    tiny
+    local cause line
+    while IFS='|' read -r cause line; do
+        printf '%b\n' "$line" >"$HOME/compiler-says"
+        TINY_BUILD=says installs 1 --json
+        json '[.findings[]?.id] | join(" ")' "$cause"
+        json '.error.hint | contains("--set llvm")' "$([[ $cause == llvm-* ]] && echo true || echo false)"
+        json '.error.hint | startswith("The first error above")' "$([[ $cause ]] && echo false || echo true)"
+    done <<'EOF'
+include-missing|spirv_parser.hh:36:1: note: ‘int32_t’ is defined in header ‘<cstdint>’; this is probably fixable by adding ‘#include <cstdint>’
+include-missing|a.cc:2:1: note: 'uint8_t' is defined in header '<cstdint>'; did you forget to '#include <cstdint>'?
+llvm-interface|Flatten.cc:77:44: error: ‘class llvm::StringRef’ has no member named ‘startswith’; did you mean ‘starts_with’?
+llvm-interface|ParallelRegion.cc:707:66: error: ‘NoCapture’ is not a member of ‘llvm::Attribute’
+llvm-mismatch|/usr/bin/ld: /opt/llvm/lib/libLLVM.so.20.1: undefined reference to `std::ios_base_library_init()@GLIBCXX_3.4.32'
+header-missing|a.cc:1:10: fatal error: hwloc.h: No such file or directory\nb.cc:7:6: error: ‘Pass’ is not a member of ‘llvm’
+header-missing|pocl_topology.c:31:10: fatal error: hwloc.h: No such file or directory
+library-missing|/usr/bin/ld: cannot find -lzstd: No such file or directory
+cuda-link-failed|/usr/bin/ld: cannot find -lcuda: No such file or directory
+compiler-broken|  is not able to compile a simple test program.
+compiler-crashed|a.cc:9:1: internal compiler error: Segmentation fault
+cmake-version|  Compatibility with CMake < 3.5 has been removed from CMake.
+|tiny.c:1:1: error: expected declaration before ‘}’ token
+EOF
+}
+
 @test "a compiler that is killed for memory gets fewer jobs" {
     tiny
     TINY_BUILD=memory installs 0 --jobs 8

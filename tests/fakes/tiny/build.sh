@@ -7,6 +7,10 @@ error)
     seq 500
     exit 1
     ;;
+says)
+    cat "$HOME/compiler-says"
+    exit 1
+    ;;
 memory)
     [ -e killed-once ] && exit 0
     touch killed-once
