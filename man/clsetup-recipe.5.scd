@@ -66,6 +66,9 @@ _FILE_
 	A file that is read along with this one. It is sought beside the file that names it, then
 	among the built-in files.
 
+_FOLDER_
+	The same, for all the files in a folder and below it. Hidden ones are left out.
+
 _TEMPLATE_
 	Text in which *${*_fact_*}* stands for that fact's value.
 
@@ -77,8 +80,8 @@ _CONDITION_
 ## Limits
 
 A line has at most 4096 bytes without its comment, and a file with its includes 1 MiB. Includes
-nest 4 deep. One recipe or profile names at most 256 other files. Its patches and files have at
-most 16 MiB each, and 32 MiB in all.
+nest 4 deep. One recipe or profile names at most 256 other files, counting those in a _FOLDER_. Its
+patches and files have at most 16 MiB each, and 32 MiB in all.
 
 # COMMON KEYS
 
@@ -224,12 +227,24 @@ The first that holds ends the plan with exit status 3.
 
 *llvm* = _VERSION_ (words)
 	The versions with which this release has passed its checks. Such a pair is chosen first, and
-	any other gives a warning.
+	any other gives a warning. A built-in release that has none is taken only with *--set pocl*,
+	or by a profile that asks for it.
+
+*prefer* = _VERSION_ (words)
+	The order in which to choose among them, after those that are installed. Without it, the newest
+	comes first.
+
+## [series]
+
+*folder* = _FOLDER_
+	It is copied to _${work}/series/_. Its _\*.patch_ files are applied with *patch -p1*, in the
+	order of their names, and must fit with no fuzz. Then what is in its _source/_ is added to
+	PoCL's source. All this comes before any *[patch]*.
 
 ## [patch LABEL]
 
 *file* = _FILE_ (required)
-	A patch for *patch -p1*. They are applied in order.
+	A patch for *patch -p1*. They are applied in order, with its usual fuzz.
 
 ## [file LABEL]
 

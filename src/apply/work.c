@@ -33,7 +33,8 @@ bool work_reset(const struct plan *plan, struct error *err)
 {
     if (!unstamp(plan->work, err))
         return false;
-    const strv parts = STRV("building", "built", "source", "build", "cuda", "patches", "files");
+    const strv parts =
+        STRV("building", "built", "source", "build", "cuda", "series", "patches", "files");
     FOR_EACH (part, parts)
         if (!fs_remove(path_join(plan->work, *part), err))
             return false;

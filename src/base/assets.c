@@ -2,6 +2,8 @@
 
 #include "base/fs.h"
 
+#include <string.h>
+
 const char *asset_text(const char *name)
 {
     for (const struct asset *asset = assets; asset->name; asset++)
@@ -16,5 +18,15 @@ strv asset_list_ini(const char *dir)
     for (const struct asset *asset = assets; asset->name; asset++)
         if (str_eq(path_dir(asset->name), dir) && str_ends(asset->name, ".ini"))
             PUSH(names, asset->name);
+    return names;
+}
+
+strv asset_list_below(const char *dir)
+{
+    const char *start = str_fmt("%s/", dir);
+    strv names = {0};
+    for (const struct asset *asset = assets; asset->name; asset++)
+        if (str_starts(asset->name, start))
+            PUSH(names, asset->name + strlen(start));
     return names;
 }

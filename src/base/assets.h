@@ -15,3 +15,5 @@ extern const struct asset assets[];
 const char *asset_text(const char *name);
 /* The names of the "*.ini" files right in `dir`. */
 strv asset_list_ini(const char *dir);
+/* The files at any depth in `dir`, as paths from there. */
+strv asset_list_below(const char *dir);

@@ -45,6 +45,8 @@ static const char *key_of(const struct build *build, const struct solution *solu
                       solution->cuda.toolkit.version ?: "");
     FOR_EACH (archive, build->toolkit)
         PUSH(parts, archive->sha256);
+    FOR_EACH (file, build->series)
+        PUSH(parts, str_fmt("%s %s", file->name, sha256_text(file->text)));
     FOR_EACH (file, build->patches)
         PUSH(parts, sha256_text(file->text));
     FOR_EACH (file, build->files)
@@ -70,6 +72,8 @@ bool describe_build(const struct solver *solver, const struct solution *solution
         .keep = recipe->keep,
         .job_memory_mb = recipe->job_memory_mb,
     };
+    FOR_EACH (file, recipe->series)
+        PUSH(build->series, {file->name, file->text});
     if (solution->cuda.recipe)
         FOR_EACH (archive, solution->cuda.recipe->archives)
             if (conditions_hold(archive->rule.when, vars))

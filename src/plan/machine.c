@@ -51,12 +51,24 @@ long plan_jobs(const struct facts *facts, long job_memory_mb)
     return MAX(jobs, 1);
 }
 
+/* Receipts of format 1, and copies of its recipe, excuse these under WSL. They show wrong results
+ * and crashes there. */
+static bool is_withdrawn(const struct known_failure *known, const char *test)
+{
+    return strv_has(known->when, "wsl.version == 2") &&
+           strv_has(STRV("kernel/test_as_type_loopvec",
+                         "regression/clSetKernelArg_overwriting_the_previous_kernel's_args_loopvec",
+                         "runtime/test_device_address", "runtime/test_svm"),
+                    test);
+}
+
 strv plan_known_failures(const struct build *build, const struct facts *facts)
 {
     strv tests = {0};
     FOR_EACH (known, build->known_failures)
-        if (conditions_hold(known->when, facts_vars(facts)))
-            tests = strv_concat(tests, known->tests);
+        FOR_EACH (test, known->tests)
+            if (conditions_hold(known->when, facts_vars(facts)) && !is_withdrawn(known, *test))
+                PUSH(tests, *test);
     return tests;
 }
 

@@ -18,15 +18,32 @@ static enum trust trust_in(const struct solution *solution)
     return tested.count ? UNTESTED_PAIR : UNTESTED_RELEASE;
 }
 
+/* Higher for an LLVM that comes earlier in the recipe's `prefer`; 0 for one that is not in it. */
+static int preference_for(const struct solution *solution)
+{
+    const strv preferred = solution->recipe->preferred_llvm;
+    for (size_t i = 0; i < preferred.count; i++)
+        if (version_test(solution->llvm.llvm.version, "==", preferred.items[i]))
+            return (int)(preferred.count - i);
+    return 0;
+}
+
 static bool is_better(const struct solution *a, const struct solution *b)
 {
     if (!b->recipe)
         return true;
-    const int order = (int)trust_in(a) - (int)trust_in(b)
-                          ?: !a->llvm.packages.count - !b->llvm.packages.count
-                          ?: version_compare(a->recipe->version, b->recipe->version)
-                          ?: version_compare(a->llvm.llvm.version, b->llvm.llvm.version);
-    return order > 0;
+    /* The first that differs decides. */
+    const int orders[] = {
+        (int)trust_in(a) - (int)trust_in(b),
+        !a->llvm.packages.count - !b->llvm.packages.count,
+        version_compare(a->recipe->version, b->recipe->version),
+        preference_for(a) - preference_for(b),
+        version_compare(a->llvm.llvm.version, b->llvm.llvm.version),
+    };
+    for (size_t i = 0; i < COUNT(orders); i++)
+        if (orders[i])
+            return orders[i] > 0;
+    return false;
 }
 
 static var_list solution_vars(const struct solver *solver, const struct solution *solution)
@@ -62,7 +79,7 @@ static bool solve_release(const struct solver *solver, const struct pocl_recipe 
     }
     if (!best->recipe)
         return FAIL(err, ERROR_UNFIT,
-                    "Install an LLVM in one of those ranges, with Clang and their development "
+                    "Install an LLVM in that range, with Clang and their development "
                     "files. --set llvm=PATH names an llvm-config in an unusual place.",
                     "no LLVM fits");
     ++*progress;
@@ -122,7 +139,8 @@ bool solve(const struct solver *solver, struct solution *solution, struct error 
     int furthest = -1;
     FOR_EACH (recipe, solver->request->catalog->recipes.pocl) {
         PUSH(known, recipe->version);
-        if (!version_in_range(recipe->version, solver->settings.pocl))
+        if (!version_in_range(recipe->version, solver->settings.pocl) ||
+            (recipe->on_request && !solver->settings.pocl))
             continue;
         struct solution candidate = {0};
         struct error problem = {0};

@@ -30,19 +30,36 @@ static void add_unpack(const char *from, const char *to, step_list *steps)
                   .to = to});
 }
 
+static void add_patch(const struct build *build, const char *work, step_list *steps)
+{
+    const char *source = path_join(work, "source");
+    const strv patch = STRV("patch", "-p1", "--batch", "--forward", "-d", source);
+    struct step step = {.kind = STEP_PATCH, .summary = "Patch PoCL", .prepares = true};
+    bool adds_files = false;
+    FOR_EACH (file, build->series) {
+        adds_files |= str_starts(file->name, SERIES_SOURCE "/");
+        if (!str_has(file->name, "/") && str_ends(file->name, ".patch"))
+            PUSH(step.commands,
+                 strv_concat(patch,
+                             STRV("--fuzz=0", "-i", str_fmt("%s/series/%s", work, file->name))));
+    }
+    if (adds_files)
+        PUSH(step.commands, STRV("cmake", "-E", "copy_directory",
+                                 path_join(work, "series/" SERIES_SOURCE), source));
+    FOR_EACH (file, build->patches)
+        PUSH(step.commands,
+             strv_concat(patch, STRV("-i", str_fmt("%s/patches/%s", work, file->name))));
+    if (step.commands.count)
+        PUSH(*steps, step);
+}
+
 void steps_prepare(const struct build *build, const struct build_site *site, step_list *steps)
 {
     const char *source = path_join(site->work, "source");
     add_unpack(site->tarball, source, steps);
     FOR_EACH (archive, build->toolkit)
         add_unpack(path_join(site->cache, archive->file), path_join(site->work, "cuda"), steps);
-
-    struct step patch = {.kind = STEP_PATCH, .summary = "Patch PoCL", .prepares = true};
-    FOR_EACH (file, build->patches)
-        PUSH(patch.commands, STRV("patch", "-p1", "--batch", "--forward", "-d", source, "-i",
-                                  str_fmt("%s/patches/%s", site->work, file->name)));
-    if (patch.commands.count)
-        PUSH(*steps, patch);
+    add_patch(build, site->work, steps);
 
     strv cmake = STRV("cmake", "-S", source, "-B", path_join(site->work, "build"));
     if (build->generator)

@@ -154,14 +154,18 @@ const struct entry *document_find(const struct document *document, const char *k
     return NULL;
 }
 
+static bool is_there(const char *path)
+{
+    return *path == '/' ? fs_exists(path) : asset_text(path) || asset_list_below(path).count;
+}
+
 const char *document_locate(const struct document *document, const char *name)
 {
-    const char *beside = *name == '/' ? name : path_join(path_dir(document->path), name);
-    if (*beside == '/' ? fs_exists(beside) : asset_text(beside) != NULL)
-        return beside;
-    const strv built_in = STRV(path_join("recipes", name), path_join("profiles", name));
-    FOR_EACH (path, built_in)
-        if (asset_text(*path))
-            return *path;
+    if (*name == '/')
+        return fs_exists(name) ? name : NULL;
+    const strv folders = STRV(path_dir(document->path), "recipes", "profiles", "recipes/retired");
+    FOR_EACH (folder, folders)
+        if (is_there(path_join(*folder, name)))
+            return path_join(*folder, name);
     return NULL;
 }

@@ -39,7 +39,7 @@ bool document_parse(const char *path, const char *text, struct document *documen
 const struct entry *document_find(const struct document *document, const char *kind,
                                   const char *key);
 
-/* A file that `document` names: beside it, or else one that is built in. NULL if neither. */
+/* A file or folder that `document` names: beside it, or else a built-in one. NULL if neither. */
 const char *document_locate(const struct document *document, const char *name);
 bool document_read_text(const char *path, const char **text, struct error *err);
 

@@ -19,7 +19,9 @@ static const struct section_spec pocl_schema[] = {
             KEY("work_mb", VALUE_NUMBER, TYPE, work_mb, KEY_OPTIONAL),
             KEY("store_mb", VALUE_NUMBER, TYPE, store_mb, KEY_OPTIONAL),
             KEY("job_memory_mb", VALUE_NUMBER, TYPE, job_memory_mb, KEY_OPTIONAL)),
-    SECTION("tested", KEY("llvm", VALUE_VERSION, TYPE, tested_llvm, KEY_WORDS)),
+    SECTION("tested", KEY("llvm", VALUE_VERSION, TYPE, tested_llvm, KEY_WORDS),
+            KEY("prefer", VALUE_VERSION, TYPE, preferred_llvm, KEY_WORDS)),
+    SECTION("series", KEY("folder", VALUE_FOLDER, TYPE, series, KEY_OPTIONAL)),
     SECTION("build", KEY("generator", VALUE_TEXT, TYPE, generator, KEY_OPTIONAL),
             KEY("target", VALUE_NAME, TYPE, targets, KEY_WORDS)),
     SECTION("install", KEY("component", VALUE_NAME, TYPE, components, KEY_WORDS),
@@ -85,6 +87,7 @@ static bool add_pocl(struct recipes *recipes, const struct document *document, s
     struct pocl_recipe recipe = {.prefix = "usr/local", .library = "lib/libpocl.so"};
     if (!schema_fill(pocl_schema, document, &recipe, err))
         return false;
+    recipe.on_request = *document->path != '/' && !recipe.tested_llvm.count;
     FOR_EACH (other, recipes->pocl)
         if (str_eq(other->version, recipe.version))
             return true;

@@ -65,7 +65,8 @@ struct pocl_recipe {
     const char *name, *version;
     struct source source;
     const char *llvm_range, *cuda_range;
-    strv tested_llvm;
+    strv tested_llvm, preferred_llvm;
+    bool on_request; /* built in, and never tested */
     long work_mb, store_mb, job_memory_mb;
     const char *generator;
     strv targets, components, keep;
@@ -73,6 +74,7 @@ struct pocl_recipe {
     need_list needs;
     notice_list warnings;
     list_rules cmake, known_failures;
+    attachment_list series;
     file_rules patches, files;
     VEC(struct copy_rule) copies;
     VEC(struct suite_rule) suites;

@@ -1,5 +1,6 @@
 #include "recipe/schema.h"
 
+#include "base/assets.h"
 #include "base/fs.h"
 
 #include <string.h>
@@ -25,16 +26,20 @@ struct filler {
 
 static bool fill_document(const struct filler *filler, struct error *err);
 
+static bool count_file(const struct filler *filler, struct error *err)
+{
+    return ++filler->spent->files <= FILE_LIMIT ||
+           FAIL(err, ERROR_INPUT, "Join some of them.", "more than %d files are named in all",
+                FILE_LIMIT);
+}
+
 static const char *locate(const struct filler *filler, const struct entry *entry, struct error *err)
 {
     const char *path = document_locate(filler->document, entry->value);
     if (!path)
         error_set(err, ERROR_INPUT, "The path counts from the folder of the file that names it.",
                   "there is no file '%s'", entry->value);
-    else if (++filler->spent->files > FILE_LIMIT)
-        error_set(err, ERROR_INPUT, "Join some of them.", "more than %d files are named in all",
-                  FILE_LIMIT);
-    return filler->spent->files > FILE_LIMIT ? NULL : path;
+    return path && count_file(filler, err) ? path : NULL;
 }
 
 static bool spend(size_t *spent, size_t bytes, size_t limit, const char *what, struct error *err)
@@ -64,6 +69,47 @@ static bool include(const struct filler *filler, const struct entry *entry, stru
     return fill_document(&inner, err);
 }
 
+static bool attach(const struct filler *filler, const char *path, struct attachment *attachment,
+                   struct error *err)
+{
+    return document_read_text(path, &attachment->text, err) &&
+           spend(&filler->spent->attachment_bytes, strlen(attachment->text), ATTACHMENT_LIMIT,
+                 "the patches and files", err);
+}
+
+/* `below` is empty or ends in a slash. A folder counts as a file, which ends a loop of links. */
+static bool attach_folder(const struct filler *filler, const char *top, const char *below,
+                          attachment_list *attachments, struct error *err)
+{
+    const strv names = *top == '/' ? fs_list(path_join(top, below), "*") : asset_list_below(top);
+    FOR_EACH (name, names) {
+        struct attachment attachment = {.name = str_fmt("%s%s", below, *name)};
+        const char *path = path_join(top, attachment.name);
+        if (!count_file(filler, err))
+            return false;
+        if (*top == '/' && fs_is_dir(path)) {
+            if (!attach_folder(filler, top, str_fmt("%s/", attachment.name), attachments, err))
+                return false;
+            continue;
+        }
+        if (!attach(filler, path, &attachment, err))
+            return false;
+        PUSH(*attachments, attachment);
+    }
+    return true;
+}
+
+static bool store_folder(const struct filler *filler, const struct entry *entry,
+                         attachment_list *attachments, struct error *err)
+{
+    const char *path = locate(filler, entry, err);
+    *attachments = (attachment_list){0};
+    if (!path || !attach_folder(filler, path, "", attachments, err))
+        return false;
+    return attachments->count || FAIL(err, ERROR_INPUT, "Name the folder that holds the patches.",
+                                      "'%s' is not a folder with files in it", entry->value);
+}
+
 static bool store(const struct filler *filler, const struct key_spec *key,
                   const struct entry *entry, void *member, struct error *err)
 {
@@ -82,9 +128,9 @@ static bool store(const struct filler *filler, const struct key_spec *key,
         struct attachment *attachment = member;
         const char *path = locate(filler, entry, err);
         attachment->name = path_base(entry->value);
-        return path && document_read_text(path, &attachment->text, err) &&
-               spend(&filler->spent->attachment_bytes, strlen(attachment->text), ATTACHMENT_LIMIT,
-                     "the patches and files", err);
+        return path && attach(filler, path, attachment, err);
+    } else if (key->kind == VALUE_FOLDER) {
+        return store_folder(filler, entry, member, err);
     } else if (key->kind == VALUE_NUMBER) {
         str_to_long(entry->value, member);
     } else if (key->kind == VALUE_BOOL) {

@@ -8,6 +8,7 @@ struct attachment {
     const char *name;
     const char *text;
 };
+typedef VEC(struct attachment) attachment_list;
 
 /* The first member of each section that may come more than once. */
 struct rule {
@@ -32,6 +33,7 @@ enum value_kind {
     VALUE_BOOL,
     VALUE_NUMBER,
     VALUE_ATTACHMENT,
+    VALUE_FOLDER,  /* an attachment_list, with each file's path from the folder as its name */
     VALUE_FORMAT,  /* checked, not stored */
     VALUE_INCLUDE, /* followed, not stored */
 };

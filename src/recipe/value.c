@@ -63,6 +63,7 @@ bool value_check(enum value_kind kind, const char *value, struct error *err)
                     "this clsetup reads format %d, not '%s'", FORMAT, value);
     case VALUE_TEXT:
     case VALUE_ATTACHMENT:
+    case VALUE_FOLDER:
     case VALUE_INCLUDE:
         break;
     }

@@ -22,11 +22,11 @@ static const struct record known_failure_record = RECORD(TYPE, F(when), F(tests)
 #define TYPE struct build
 const struct record build_record =
     RECORD(TYPE, F(key), F(devices), OBJECT(TYPE, source, source_record),
-           OBJECTS(TYPE, toolkit, source_record), OBJECTS(TYPE, patches, file_record),
-           OBJECTS(TYPE, files, file_record), F(generator), F(defines), F(targets), F(components),
-           F(prefix), F(library), OBJECTS(TYPE, copies, copy_record), F(keep),
-           OBJECTS(TYPE, suites, suite_record), OBJECTS(TYPE, known_failures, known_failure_record),
-           F(job_memory_mb));
+           OBJECTS(TYPE, toolkit, source_record), OBJECTS(TYPE, series, file_record),
+           OBJECTS(TYPE, patches, file_record), OBJECTS(TYPE, files, file_record), F(generator),
+           F(defines), F(targets), F(components), F(prefix), F(library),
+           OBJECTS(TYPE, copies, copy_record), F(keep), OBJECTS(TYPE, suites, suite_record),
+           OBJECTS(TYPE, known_failures, known_failure_record), F(job_memory_mb));
 
 suite_list build_suites(const struct build *build, bool full)
 {
@@ -52,15 +52,18 @@ strv suite_targets(suite_list suites)
 
 static bool write_all(build_files files, const char *dir, struct error *err)
 {
-    FOR_EACH (file, files)
-        if (!fs_mkdirs(dir, err) || !fs_write(path_join(dir, file->name), file->text, err))
+    FOR_EACH (file, files) {
+        const char *path = path_join(dir, file->name);
+        if (!fs_mkdirs(path_dir(path), err) || !fs_write(path, file->text, err))
             return false;
+    }
     return true;
 }
 
 bool build_write_files(const struct build *build, const char *dir, struct error *err)
 {
-    return write_all(build->patches, path_join(dir, "patches"), err) &&
+    return write_all(build->series, path_join(dir, "series"), err) &&
+           write_all(build->patches, path_join(dir, "patches"), err) &&
            write_all(build->files, path_join(dir, "files"), err);
 }
 
@@ -77,6 +80,7 @@ static bool read_all(build_files files, const char *dir, struct error *err)
 
 bool build_read_files(struct build *build, const char *dir, struct error *err)
 {
-    return read_all(build->patches, path_join(dir, "patches"), err) &&
+    return read_all(build->series, path_join(dir, "series"), err) &&
+           read_all(build->patches, path_join(dir, "patches"), err) &&
            read_all(build->files, path_join(dir, "files"), err);
 }

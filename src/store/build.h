@@ -6,6 +6,8 @@
 /* Stands for the work folder in a build's arguments, so that any user can repeat it. */
 #define WORK_MARK "${work}"
 
+#define SERIES_SOURCE "source"
+
 struct build_file {
     const char *name;
     const char *text; /* not in a receipt: its generation has the file */
@@ -36,6 +38,7 @@ struct build {
     strv devices;
     struct source source;
     VEC(struct source) toolkit; /* archives */
+    build_files series;         /* its patches, and new files below SERIES_SOURCE */
     build_files patches, files;
     const char *generator;
     strv defines, targets, components;
@@ -52,6 +55,6 @@ extern const struct record build_record;
 suite_list build_suites(const struct build *build, bool full);
 strv suite_targets(suite_list suites);
 
-/* The patches and files, under `dir`. */
+/* The series, patches and files, under `dir`. */
 bool build_write_files(const struct build *build, const char *dir, struct error *err);
 bool build_read_files(struct build *build, const char *dir, struct error *err);

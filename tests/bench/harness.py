@@ -108,7 +108,7 @@ def by_hand(name, *options, cores=CORES):
     top.mkdir()
     run("tar", "-xf", TARBALL, "-C", top, "--strip-components=1")
     if int(chosen["cuda"]["version"].split(".")[0]) >= 13:
-        run("patch", "-d", top, "-p1", "-i", CHECKOUT / "recipes/pocl/cuda-13.patch")
+        run("patch", "-d", top, "-p1", "-i", *CHECKOUT.glob("recipes/pocl/6.0/*-cuda-13.patch"))
     toolkit = chosen["cuda"]["path"]
     flags = f"-L/usr/lib/wsl/lib -L{toolkit}/lib64/stubs"
     pinned = ["taskset", "-c", ",".join(map(str, cores))]

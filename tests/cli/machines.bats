@@ -27,6 +27,10 @@
     machine intel-with-nvidia
 }
 
+@test "machine kali" {
+    machine kali
+}
+
 @test "machine linux-mint-22" {
     machine linux-mint-22
 }

@@ -61,12 +61,38 @@ TEST(the_work_folder_follows_the_build_and_not_the_driver)
                             work);
 }
 
-TEST(four_failures_are_known_on_wsl_and_none_elsewhere)
+TEST(no_failure_is_excused_on_wsl_not_even_by_a_receipt_of_format_1)
 {
-    struct facts facts = bare_machine();
-    const struct plan plan = plan_for(&facts, (struct plan_request){0});
-    assert_int_equal(plan.known_failures.count, 4);
-    assert_true(strv_has(plan.known_failures, "runtime/test_svm"));
-    facts.wsl.version = 0;
-    assert_int_equal(plan_known_failures(&plan.build, &facts).count, 0);
+    const struct facts facts = bare_machine();
+    assert_int_equal(plan_for(&facts, (struct plan_request){0}).build.known_failures.count, 0);
+
+    struct receipt receipt = {0};
+    json_t *stored = NULL;
+    assert_true(record_load("tests/stored/1/receipt.json", &stored, &(struct error){0}));
+    assert_true(record_decode(&receipt_record, stored, &receipt, &(struct error){0}));
+    strv *excused = &receipt.build.known_failures.items[0].tests;
+    assert_int_equal(excused->count, 4);
+    PUSH(*excused, "a/users_own");
+    assert_string_equal(strv_join(plan_known_failures(&receipt.build, &facts), " "), "a/users_own");
+}
+
+TEST(an_untested_release_comes_only_on_request)
+{
+    struct catalog catalog = {0};
+    assert_true(catalog_load(unit_dir(), (strv){0}, &catalog, &(struct error){0}));
+    FOR_EACH (recipe, catalog.recipes.pocl)
+        if (str_eq(recipe->version, "6.0"))
+            recipe->llvm_range = "<14";
+    const struct facts facts = bare_machine();
+    struct plan_request request = {
+        .catalog = &catalog,
+        .places = {"/prefix", "/vendors", "/cache", "/work", "/logs", "/proofs"},
+    };
+    struct plan plan = {0};
+    struct error err = {0};
+    assert_false(plan_make(&facts, &request, &plan, &err));
+    assert_string_equal(err.details.items[0], "PoCL 6.0 needs LLVM <14");
+    request.settings.pocl = ">=7";
+    assert_true(plan_make(&facts, &request, &plan, &(struct error){0}));
+    assert_string_equal(plan.choices.pocl.version, "7.2");
 }

@@ -91,6 +91,7 @@ static void check_choices(const struct facts *facts, const struct plan_request *
     const struct choices *choices = &plan->choices;
     const bool gpu = strv_has(plan->build.devices, "cuda");
     assert_as_asked(&choices->pocl, request->settings.pocl);
+    assert_true(!str_eq(request->settings.pocl, "auto") || str_eq(choices->pocl.version, "6.0"));
     assert_as_asked(&choices->llvm, request->settings.llvm);
     FOR_EACH (recipe, request->catalog->recipes.pocl) {
         if (str_eq(recipe->version, choices->pocl.version)) {

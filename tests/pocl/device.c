@@ -1,0 +1,78 @@
+#include "device.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+cl_context context;
+cl_command_queue queue;
+static cl_device_id device;
+
+void equal(const char *file, int line, const char *what, long long got, long long wanted)
+{
+    if (got == wanted)
+        return;
+    fprintf(stderr, "%s:%d: %s is %lld, not %lld\n", file, line, what, got, wanted);
+    exit(1);
+}
+
+void open_device(void)
+{
+    cl_platform_id platform = NULL;
+    cl_int status = 0;
+    OK(clGetPlatformIDs(1, &platform, NULL));
+    OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    OK(status);
+    queue = clCreateCommandQueueWithProperties(context, device, NULL, &status);
+    OK(status);
+}
+
+cl_kernel kernel_of(const char *source)
+{
+    cl_int status = 0;
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
+    OK(status);
+    status = clBuildProgram(program, 1, &device, "-cl-std=CL3.0", NULL, NULL);
+    if (status != CL_SUCCESS) {
+        static char log[1 << 20];
+        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof(log), log, NULL);
+        fputs(log, stderr);
+    }
+    OK(status);
+    cl_kernel kernel = clCreateKernel(program, "k", &status);
+    OK(status);
+    return kernel;
+}
+
+cl_mem buffer_of(cl_mem_flags flags, size_t size, void *host)
+{
+    cl_int status = 0;
+    cl_mem buffer = clCreateBuffer(context, flags, size, host, &status);
+    OK(status);
+    return buffer;
+}
+
+void launch(cl_kernel kernel, cl_mem buffer, size_t items)
+{
+    OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
+    OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL));
+}
+
+void read_back(cl_mem buffer, size_t size, void *to)
+{
+    OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, to, 0, NULL, NULL));
+}
+
+void *map(cl_mem buffer, cl_map_flags flags, size_t offset, size_t size)
+{
+    cl_int status = 0;
+    void *mapped =
+        clEnqueueMapBuffer(queue, buffer, CL_TRUE, flags, offset, size, 0, NULL, NULL, &status);
+    OK(status);
+    return mapped;
+}
+
+void unmap(cl_mem buffer, void *mapped)
+{
+    OK(clEnqueueUnmapMemObject(queue, buffer, mapped, 0, NULL, NULL));
+}

@@ -1,0 +1,27 @@
+/* The first device of the first platform, for the tests of the series. A failed call or check ends
+ * the program with status 1. */
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl.h>
+
+extern cl_context context;
+extern cl_command_queue queue;
+
+#define EQUAL(got, wanted) equal(__FILE__, __LINE__, #got, (long long)(got), (long long)(wanted))
+#define OK(call) EQUAL(call, CL_SUCCESS)
+void equal(const char *file, int line, const char *what, long long got, long long wanted);
+
+void open_device(void);
+/* The kernel "k" of this source. */
+cl_kernel kernel_of(const char *source);
+cl_mem buffer_of(cl_mem_flags flags, size_t size, void *host);
+/* Queues `items` work-items, with the buffer as the first argument. */
+void launch(cl_kernel kernel, cl_mem buffer, size_t items);
+void read_back(cl_mem buffer, size_t size, void *to);
+void *map(cl_mem buffer, cl_map_flags flags, size_t offset, size_t size);
+void unmap(cl_mem buffer, void *mapped);
+
+void host_pointer(void), shared_memory(void), large_buffers(void), wide_fill(void),
+    sub_buffer(void);
+void global_offset(void), launch_values_in_calls(void), linear_ids(void), second_round(void);
