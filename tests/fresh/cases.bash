@@ -9,6 +9,11 @@ declare -A cases=(
     [cuda-13]='cuda_driver trixie 18'
     [image]='dockerfile trixie'
     [oldest]='oldest_libraries bullseye gcc-9'
+    [ubuntu-22.04]=ubuntu_22_04
+    [ubuntu-24.04]=ubuntu_24_04
+    [ubuntu-26.04]=ubuntu_26_04
+    [kali]=kali
+    [testing]=debian_testing
 )
 cpu='--profile cpu --mirror distro --yes'
 toolkit=${CUDA_HOME:-/usr/local/cuda}
@@ -146,8 +151,7 @@ dockerfile() {
     step "the container does not start its program without a GPU, or on one that computes wrong"
     mapfile -t start < <({ instruction ENTRYPOINT && instruction CMD; } | jq -r '.[]')
     refused 'libcuda.so.1' as_root "${start[@]}"
-    cp "$checkout/tests/fakes/libcuda.c" "$root/srv"
-    as_root cc -D_GNU_SOURCE -shared -fPIC -o /srv/driver/libcuda.so.1 /srv/libcuda.c
+    cp "$checkout/build/fakes/libcuda.so.1" "$root/srv/driver"
     refused 'sgemm.*wrong result' as_root env "$fake" "${start[@]}"
     expect 'Device #0: Fake GPU' as_root env "$fake" clinfo -l
 }

@@ -5,13 +5,15 @@ cache=${FRESH_CACHE:-/var/cache/clsetup-fresh}
 proxy=(${http_proxy:+"http_proxy=$http_proxy"} ${https_proxy:+"https_proxy=$https_proxy"})
 
 debian_mirror() {
+    [[ -z ${FRESH_MIRROR:-} ]] || { echo "$FRESH_MIRROR" && return; }
     # shellcheck disable=SC2016  # apt's own notation
     apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p
 }
 
 # make_base SUITE: the root that each case on that suite copies. The rename marks it as whole.
 make_base() {
-    local base=$cache/$1/base mirror=${FRESH_MIRROR:-$(debian_mirror)}
+    local base=$cache/$1/base mirror
+    mirror=$(debian_mirror)
     [[ ! -d $base ]] || return 0
     [[ -n $mirror ]] || fail "apt has no Debian mirror: run apt-get update, or set FRESH_MIRROR"
     step "debootstrap $1"
@@ -31,6 +33,8 @@ new_root() {
     cp --remove-destination /etc/resolv.conf /etc/hosts "$root/etc"
     rm -rf "$root"/var/lib/apt/lists/*
     echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/scratch-root"
+    # A mirror may be a snapshot, and the lists of testing expire within a week.
+    echo 'Acquire::Check-Valid-Until "false";' >"$root/etc/apt/apt.conf.d/snapshot"
     mount --bind "$root" "$root"
     mount -t proc proc "$root/proc"
     mount -t sysfs -o ro sysfs "$root/sys"
