@@ -2,7 +2,7 @@ VERSION := 0.1.0
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
-CLANG ?= clang-16
+CLANG ?= clang-19
 SCDOC ?= scdoc
 UNIT_DIR ?= $(PREFIX)/share/systemd/user
 ZSH_DIR ?= $(PREFIX)/share/zsh/site-functions
@@ -26,21 +26,24 @@ HARDEN += -D_FORTIFY_SOURCE=2
 endif
 
 SOURCES := $(sort $(wildcard src/*/*.c))
-ASSETS := $(sort $(wildcard recipes/*.ini recipes/*/* profiles/*.ini profiles/*/* \
-	knowledge/*.ini knowledge/*/*.ini src/*/kernels/*.cl))
+ASSETS := $(sort $(shell find recipes profiles knowledge -type f ! -name '.*' ! -name '*~') \
+	$(wildcard src/*/kernels/*.cl))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c) tests/fuzz/targets.c)
-C_FILES := $(wildcard src/*.c src/*/*.[ch] tests/*/*.[ch])
+# What the series adds to PoCL.
+SERIES := $(shell find recipes/pocl/*/source -type f)
+C_FILES := $(wildcard src/*.c src/*/*.[ch] tests/*/*.[ch] tests/*/*/*.[ch])
 CXX_FILES := $(wildcard tests/*/*.cpp)
 KERNELS := $(wildcard src/*/kernels/*.cl tests/*/*.cl)
+TIDY := $(patsubst %,$(BUILD)/tidy/%.ok,$(CXX_FILES) $(filter-out %.h,$(SERIES) $(C_FILES)))
 MANUALS := $(patsubst man/%.scd,%,$(wildcard man/*.scd))
 DOCS := README.md LICENSE $(wildcard docs/*)
 DIST := clsetup-$(VERSION)
 SCRIPTS := bootstrap .ci/run \
 	$(wildcard tools/* tests/run tests/*/run tests/*/*.bats tests/*/*.bash tests/*/*.sh tests/*/*/*.sh)
 
-.PHONY: all man install uninstall dist deb test fresh bench unit fakes sanitized fuzz lint format \
-	clean
+.PHONY: all man install uninstall dist deb test-programs test sweep fresh bench unit fakes \
+	sanitized fuzz lint format clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/clsetup
@@ -61,7 +64,7 @@ $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE) $(HARDEN) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/assets.o: $(ASSETS) recipes profiles knowledge tools/embed
+$(BUILD)/assets.o: $(ASSETS) $(shell find recipes profiles knowledge -type d) tools/embed
 	@mkdir -p $(@D)
 	@sh tools/embed $(ASSETS) >$(BUILD)/assets.c
 	$(CC) $(COMPILE) $(HARDEN) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/assets.c
@@ -116,16 +119,30 @@ deb: dist
 
 unit: $(BUILD)/unit
 
-fakes: $(addprefix $(BUILD)/fakes/,libcuda.so.1 libtiny.so libneighbour.so)
+fakes: $(addprefix $(BUILD)/fakes/,libcuda.so.1 wsl/libcuda.so.1 libtiny.so libneighbour.so)
 
-$(BUILD)/fakes/libcuda.so.1: tests/fakes/libcuda.c
+$(BUILD)/fakes/libcuda.so.1: $(wildcard tests/fakes/cuda/*)
 $(BUILD)/fakes/libtiny.so $(BUILD)/fakes/libneighbour.so: tests/fakes/icd.c
 $(BUILD)/fakes/libneighbour.so: override CPPFLAGS += -DNEIGHBOUR
 # An empty library, which the tiny ICD cannot load without.
 $(BUILD)/fakes/libtiny.so: $(BUILD)/fakes/libLLVM-tiny.so
 $(BUILD)/fakes/%:
 	@mkdir -p $(@D)
-	$(CC) -D_GNU_SOURCE $(CPPFLAGS) -O3 -shared -fPIC -Wl,--no-as-needed,-soname,$(@F) -o $@ $^ -ldl -lm
+	$(CC) -D_GNU_SOURCE $(CPPFLAGS) -O3 -shared -fPIC -Wl,--no-as-needed,-soname,$(@F) -o $@ \
+		$(filter-out %.h,$^) -ldl -lm
+
+# It needs the driver by this path, which it learns from the soname of an empty library.
+WSL_DRIVER := /usr/lib/wsl/drivers/nv_dispi.inf_amd64_1/libcuda.so.1.1
+$(BUILD)/tidy/tests/fakes/wsl.c.ok $(BUILD)/fakes/wsl/libcuda.so.1: \
+	override CPPFLAGS += -DDRIVER='"$(WSL_DRIVER)"'
+$(BUILD)/fakes/wsl/libcuda.so.1: tests/fakes/wsl.c $(BUILD)/fakes/wsl/empty.so
+$(BUILD)/fakes/wsl/empty.so:
+	@mkdir -p $(@D)
+	$(CC) -shared -Wl,-soname,$(WSL_DRIVER) -o $@ -x c /dev/null
+
+$(BUILD)/pocl-tests: $(wildcard tests/pocl/*.[ch])
+	@mkdir -p $(@D)
+	$(CC) $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) -lOpenCL
 
 sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' all unit
@@ -137,32 +154,44 @@ fuzz:
 		build/fuzz/fuzzer
 	tests/fuzz/run $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
-test: all unit fakes sanitized $(BUILD)/shapes
-	tests/run
+test-programs: all fakes $(BUILD)/shapes $(BUILD)/pocl-tests
 
-fresh:
+test: test-programs unit sanitized
+	tests/run $(TESTS)
+
+sweep: all fakes
+	python3 -B tests/faults/sweep.py
+
+fresh: test-programs
 	tests/fresh/run $(FRESH)
 
 bench: all
 	python3 -B tests/bench/table.py $(BENCH)
 
-lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+lint: $(TIDY)
 	tools/check-includes
 	$(MAKE) BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror' all
 	$(MAKE) BUILD=$(BUILD)/strict-clang CC=$(CLANG) CFLAGS='-O2 -Werror' all
-	clang-tidy --quiet $(CXX_FILES) --
-	clang-format --dry-run --Werror $(C_FILES) $(CXX_FILES) $(KERNELS)
+	clang-format --dry-run --Werror $(C_FILES) $(CXX_FILES) $(KERNELS) $(SERIES)
 	shellcheck --external-sources $(SCRIPTS)
 
 CUDA_HOME ?= /usr/local/cuda
-$(BUILD)/tidy/tests/bench/cublas.ok: COMPILE += -isystem $(CUDA_HOME)/include
-$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
+LLVM_CONFIG ?= llvm-config-19
+# PoCL's own header gives the kernel library this macro.
+KERNEL_LIBRARY := -target nvptx64 -D'_CL_OVERLOADABLE=__attribute__((overloadable))'
+TIDY_FLAGS = $(COMPILE) $(CPPFLAGS) -isystem $(CUDA_HOME)/include
+$(BUILD)/tidy/%.cc.ok $(BUILD)/tidy/%.cpp.ok: \
+	TIDY_FLAGS = -std=c++17 -isystem $(shell $(LLVM_CONFIG) --includedir)
+$(BUILD)/tidy/%.cl.ok: TIDY_FLAGS = $(KERNEL_LIBRARY) -cl-std=CL3.0
+$(filter %.c.ok,$(filter $(BUILD)/tidy/recipes/pocl/6.0/source/lib/kernel/%,$(TIDY))): \
+	TIDY_FLAGS = $(KERNEL_LIBRARY) -ffreestanding -include stddef.h
+$(TIDY): $(BUILD)/tidy/%.ok: % .clang-tidy $(filter %.h,$(C_FILES) $(SERIES))
 	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- $(COMPILE)
+	clang-tidy --quiet $< -- $(TIDY_FLAGS)
 	@touch $@
 
 format:
-	clang-format -i $(C_FILES) $(CXX_FILES) $(KERNELS)
+	clang-format -i $(C_FILES) $(CXX_FILES) $(KERNELS) $(SERIES)
 
 clean:
 	rm -rf $(BUILD)

@@ -24,21 +24,23 @@ user=(setpriv --reuid=clsetup-test --regid=clsetup-test --init-groups
     env -i "HOME=$home" PATH=/usr/local/bin:/usr/bin:/bin TERM=xterm
     ${http_proxy:+"http_proxy=$http_proxy"})
 
+profile=(--profile cpu --set "llvm=$test_llvm")
+
 step "./bootstrap install --profile cpu"
 automatic=$(apt-mark showauto)
 expect 'Number of platforms +0' "${user[@]}" clinfo
 "${user[@]}" python3 tests/e2e/terminal.py "$password" \
-    ./bootstrap install --profile cpu "${source_options[@]}"
+    ./bootstrap install "${profile[@]}" "${source_options[@]}"
 expect '^1[0-9][0-9] passed, [0-9] skipped, 0 failed' \
     jq -r '.checks[] | select(.name == "suite").detail' /opt/clsetup/current/receipt.json
 [[ -z $(find /opt/clsetup ! -user root) ]] || fail "the store is not root's alone"
 
 step "a damaged file is repaired by sudo clsetup install, which builds as the user too"
 echo 'clsetup-test ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/clsetup-test
-expect 'nothing to do' "${user[@]}" clsetup install --profile cpu
+expect 'nothing to do' "${user[@]}" clsetup install "${profile[@]}"
 echo damaged >>/opt/clsetup/current/pocl.icd
 refused 'pocl.icd is damaged' "${user[@]}" clsetup verify --if-changed
-expect 'as generation 2' "${user[@]}" sudo clsetup install --profile cpu --yes --no-verify
+expect 'as generation 2' "${user[@]}" sudo clsetup install "${profile[@]}" --yes --no-verify
 [[ -z $(find "$home" ! -user clsetup-test) ]] || fail "root has left files in the user's home"
 
 step "programs, without the cache and the work folder"
@@ -50,6 +52,9 @@ expect '^sum 1000000 on .*PoCL 6.0' \
 expect 'Found OpenCL' "${user[@]}" cmake -S tests/e2e -B "$home/hello"
 expect 'Built target hello' "${user[@]}" cmake --build "$home/hello"
 expect '^right 0 cpu .*PoCL 6.0' "${user[@]}" "$home/hello/hello"
+cp "$checkout/build/pocl-tests" "$home"
+expect '^right second-round' "${user[@]}" "$home/pocl-tests" second-round
+expect '^8 of 8 are right' "${user[@]}" "$home/pocl-tests"
 c++ -o "$home/boost" tests/e2e/boost.cpp -lOpenCL
 expect '^0 wrong on cpu.*PoCL 6.0' "${user[@]}" "$home/boost"
 expect '^ok: OpenCL works on cpu' "${user[@]}" clsetup doctor

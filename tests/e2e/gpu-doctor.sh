@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage, as root: POCL_TARBALL=FILE tests/e2e/gpu-doctor.sh
 # doctor and compile on a real NVIDIA GPU, natively and then with WSL's files laid over the driver.
-# Needs build/clsetup, jq, the distro's PoCL, clpeak, CLBlast, Boost's headers and pyopencl.
+# Needs `make test-programs`, jq, the distro's PoCL, clpeak, CLBlast, Boost's headers and pyopencl.
 set -euo pipefail
 # shellcheck source=tests/e2e/namespace.bash
 . "$(dirname "$0")/namespace.bash"
@@ -18,7 +18,7 @@ build_by_hand() {
     toolkit=$(jq -r '.cuda[0].root' <<<"$facts")
     tar -xf "$POCL_TARBALL"
     [[ $(jq -r '.cuda[0].version' <<<"$facts") != 13* ]] ||
-        patch -d pocl-6.0 -p1 <"$checkout/recipes/pocl/cuda-13.patch"
+        patch -d pocl-6.0 -p1 -i "$checkout/recipes/pocl/6.0/"*-cuda-13.patch
     cmake -S pocl-6.0 -B by-hand -DCMAKE_{C,CXX}_FLAGS="-L$toolkit/lib64/stubs" -DENABLE_CUDA=ON \
         -DENABLE_HOST_CPU_DEVICES=OFF -DENABLE_{TESTS,EXAMPLES}=OFF -DCMAKE_INSTALL_PREFIX=/opt/by-hand \
         -DPOCL_INSTALL_ICD_VENDORDIR=/opt/by-hand/etc/OpenCL/vendors \

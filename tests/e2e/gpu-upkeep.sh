@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage, as root: [POCL_TARBALL=FILE] tests/e2e/gpu-upkeep.sh [OPTION...]
 # An install's life on a real NVIDIA GPU, under WSL's files: a driver update, a lost LLVM, a second
-# generation, a rollback and an uninstall. Needs build/clsetup, jq and clinfo.
+# generation, a rollback and an uninstall. Needs `make test-programs`, jq and clinfo.
 set -euo pipefail
 # shellcheck source=tests/e2e/namespace.bash
 . "$(dirname "$0")/namespace.bash"
@@ -49,6 +49,12 @@ computes_with 1
 expect '^[0-9]+\.[0-9]+' jq -r .facts.driver.version /opt/clsetup/current/receipt.json
 time expect 'nothing to do' "${install[@]}"
 time silent clsetup verify --if-changed
+
+step "WSL starts again: the driver is not asked, so no new result is saved"
+saved=$(stat -c %i.%y "$HOME/.local/state/clsetup/verified.json")
+restart_wsl
+time silent clsetup verify --if-changed
+[[ $(stat -c %i.%y "$HOME/.local/state/clsetup/verified.json") == "$saved" ]] || fail "it has looked again"
 
 step "a lost entry is linked again, with no build"
 rm $entry

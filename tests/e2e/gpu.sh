@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage, as root: [POCL_TARBALL=FILE] tests/e2e/gpu.sh linux-nvidia|wsl-nvidia [OPTION...]
-# The whole path on a real NVIDIA GPU, beside the distro's PoCL. For wsl-nvidia, WSL's files are
-# laid over the native driver. Needs build/clsetup, build/shapes, jq, clinfo, clpeak and CLBlast.
+# The whole path on a real NVIDIA GPU, beside the distro's PoCL. For wsl-nvidia, WSL is
+# imitated over the native driver. Needs `make test-programs`, jq, clinfo, clpeak and CLBlast.
 set -euo pipefail
 # shellcheck source=tests/e2e/namespace.bash
 . "$(dirname "$0")/namespace.bash"
@@ -36,6 +36,7 @@ cd "$scratch"
 if [[ $profile == wsl-nvidia ]]; then
     imitate_wsl
     expect '^Driver +/usr/lib/wsl/lib/' clsetup detect
+    expect 'attribute 113, .*: 0' echo "$(clsetup doctor --report 2>&1)"
 fi
 clsetup detect
 
@@ -58,6 +59,9 @@ expect 'Device: NVIDIA' echo "$peak"
 expect 'float +: [1-9]' echo "$peak"
 expect 'on NVIDIA.*status 0, 0 wrong' clblast "$platform"
 
+step "what the series mends"
+each_wsl expect '^8 of 8 are right' clsetup run -- "$checkout/build/pocl-tests"
+
 step "every shape of the SGEMM that a GPU holds, and bench"
 expect '^5 shapes are right' "$checkout/build/shapes" "$platform" 0
 clsetup bench
@@ -67,8 +71,8 @@ for loader in $(clsetup detect --json | jq -r '.loaders[].path'); do
     both_work "$loader"
 done
 
-step "verify, from the work folder"
-clsetup verify
+step "verify, from the work folder; under WSL, with the driver's other answers"
+WSL_ATTRIBUTE_113=1 WSL_STREAM_WAIT=1 expect '58 passed, 2 skipped, 0 failed' clsetup verify
 
 step "without the toolkit, the checkout, the cache and the work folder"
 for toolkit in $(clsetup detect --json | jq -r '.cuda[].root') $(jq -r '.choices.cuda.path // empty' $receipt); do

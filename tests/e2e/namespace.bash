@@ -3,6 +3,8 @@
 
 # shellcheck disable=SC2034  # for the scripts
 checkout=$(realpath "$(dirname "$0")/../..")
+# shellcheck disable=SC2034  # the one that `./bootstrap test` installs
+test_llvm=${TEST_LLVM:-19}
 
 # Starts the calling script again in a namespace of its own, ready for a system-wide install.
 # Sets $scratch and $source_options.

@@ -4,9 +4,10 @@ Runs the command on a terminal of its own, and answers as a user would. Fails un
 succeeds, having asked for a yes once and for the password once."""
 import os
 import pty
+import re
 import sys
 
-answers = {b"[y/N] ": "y", b"[sudo] password for ": sys.argv[1]}
+answers = {rb"\[y/N\] ": "y", rb"\[sudo\] password for |\[sudo: authenticate\] ": sys.argv[1]}
 asked = dict.fromkeys(answers, 0)
 screen = b""
 pid, terminal = pty.fork()
@@ -18,7 +19,7 @@ while True:
     except OSError:  # the command has closed its terminal
         break
     for question, answer in answers.items():
-        if screen.count(question) > asked[question]:
+        if len(re.findall(question, screen)) > asked[question]:
             asked[question] += 1
             os.write(terminal, answer.encode() + b"\n")
 print(screen.decode(errors="replace").replace("\r\n", "\n"))

@@ -1,12 +1,15 @@
-"""Usage: sweep.py [--all] [SCENARIO...]. Speaks TAP.
+"""Usage: sweep.py [--all] [--sample N] [SCENARIO...]. Speaks TAP.
 
 Runs install, upgrade, rollback and uninstall of the tiny recipe once for each file-system call that
 they make, with strace putting a fault at that call. docs/testing.md says which calls get which.
+--sample tries only N points for each scenario and fault. $SEED chooses them.
 """
+import argparse
 import collections
 import concurrent.futures
 import functools
 import os
+import random
 import re
 import signal
 import sys
@@ -15,7 +18,8 @@ import calls
 from sandbox import SCENARIOS, Sandbox
 
 CAUSES = {"ENOSPC": "No space left on device", "EIO": "Input/output error", "INT": "interrupted"}
-LEAST_POINTS = 500
+LEAST_POINTS = 125  # in a scenario
+SEED = int(os.environ.get("SEED", "1"))
 
 
 def faults_for(call, box):
@@ -76,7 +80,16 @@ def problem_at(box, call, fault, before, after):
     return None
 
 
-def sweep(scenario, shares, every, share):
+def sample_of(points, size):
+    chooser = random.Random(SEED)
+    chosen = []
+    for fault in sorted({fault for _, fault in points}):
+        alike = [point for point in points if point[1] == fault]
+        chosen += chooser.sample(alike, min(size, len(alike)))
+    return chosen
+
+
+def sweep(scenario, shares, options, share):
     """Tries one share of the points. Returns how many of each fault, and the problems."""
     with Sandbox(scenario) as box:
         before = box.state()
@@ -85,8 +98,11 @@ def sweep(scenario, shares, every, share):
         assert result.returncode == 0 and after.seen != before.seen, result.stderr
         made = calls.parse(trace)
         problems = calls.unsynced_renames(made) if share == 0 else []
-        made = made if every else without_repeats(made, box)
-        points = [(call, fault) for call in made for fault in faults_for(call, box)][share::shares]
+        made = made if options.all else without_repeats(made, box)
+        points = [(call, fault) for call in made for fault in faults_for(call, box)]
+        if len(points) < LEAST_POINTS:
+            problems.append(f"only {len(points)} points were found")
+        points = (sample_of(points, options.sample) if options.sample else points)[share::shares]
         for call, fault in points:
             problem = problem_at(box, call, fault, before, after)
             if problem:
@@ -95,13 +111,19 @@ def sweep(scenario, shares, every, share):
 
 
 def main():
-    named = [word for word in sys.argv[1:] if word != "--all"]
-    shares = len(os.sched_getaffinity(0)) + 1
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("--all", action="store_true")
+    parser.add_argument("--sample", type=int)
+    parser.add_argument("scenarios", nargs="*", default=SCENARIOS)
+    options = parser.parse_args()
+    # Each share sets up a machine of its own, which a sample is too small to pay for.
+    shares = 1 if options.sample else len(os.sched_getaffinity(0)) + 1
+    print(f"1..{len(options.scenarios)}", flush=True)
     total = 0
     failed = False
     with concurrent.futures.ProcessPoolExecutor(shares) as pool:
-        for number, scenario in enumerate(named or SCENARIOS, 1):
-            one_share = functools.partial(sweep, scenario, shares, "--all" in sys.argv)
+        for number, scenario in enumerate(options.scenarios, 1):
+            one_share = functools.partial(sweep, scenario, shares, options)
             parts = list(pool.map(one_share, range(shares)))
             counts = sum((part[0] for part in parts), collections.Counter())
             problems = [problem for part in parts for problem in part[1]]
@@ -110,8 +132,8 @@ def main():
             print(f"{'not ' * bool(problems)}ok {number} {scenario}")
             for line in [f"{scenario}: {dict(sorted(counts.items()))}"] + problems:
                 print("#", line.strip().replace("\n", "\n#   "), flush=True)
-    print(f"# {total} fault points")
-    return failed or (not named and total < LEAST_POINTS)
+    print(f"# {total} fault points" + f", with SEED={SEED}" * bool(options.sample))
+    return failed
 
 
 if __name__ == "__main__":
