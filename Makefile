@@ -37,7 +37,7 @@ CXX_FILES := $(wildcard tests/*/*.cpp)
 KERNELS := $(wildcard src/*/kernels/*.cl tests/*/*.cl)
 TIDY := $(patsubst %,$(BUILD)/tidy/%.ok,$(CXX_FILES) $(filter-out %.h,$(SERIES) $(C_FILES)))
 MANUALS := $(patsubst man/%.scd,%,$(wildcard man/*.scd))
-DOCS := README.md LICENSE $(wildcard docs/*)
+DOCS := README.md CHANGELOG.md LICENSE $(wildcard docs/*)
 DIST := clsetup-$(VERSION)
 SCRIPTS := bootstrap .ci/run \
 	$(wildcard tools/* tests/run tests/*/run tests/*/*.bats tests/*/*.bash tests/*/*.sh tests/*/*/*.sh)

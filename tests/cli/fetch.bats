@@ -67,6 +67,10 @@ follow() {
     machine_toolkit /usr/local/cuda 13000
     machine_tools 4.2.0
     exits 0 fetch --sysroot "$root" --dry-run --json
+    json '[.files[].file]' '["pocl-6.0.tar.gz"]'
+    # This recipe of 6.0 cannot use the LLVM that is there.
+    cp -r "$tests/stored/1/recipes" old
+    exits 0 fetch --sysroot "$root" --dry-run --json --recipes old --set 'pocl=>=6'
     json '[.files[].file]' '["pocl-6.0.tar.gz","pocl-7.2.tar.gz"]'
 
     rm -r "$root"

@@ -47,7 +47,7 @@ EOF
 @test "a recipe in the configuration folder replaces the one that is built in" {
     machine ubuntu-22.04-rtx4070
     mkdir -p "$HOME/.config/clsetup/recipes"
-    sed 's/^llvm = 14, 16/llvm = 15/' "$tests/../recipes/pocl-6.0.ini" >"$HOME/.config/clsetup/recipes/mine.ini"
+    sed 's/^llvm = 14, .*/llvm = 15/' "$tests/../recipes/pocl-6.0.ini" >"$HOME/.config/clsetup/recipes/mine.ini"
     machine_plan 0
     has "it is tested with LLVM 15"
 }
