@@ -56,7 +56,7 @@ first_install() {
     step "$command: the fake driver computes wrong, so it ends at the first check"
     python3 "$checkout/tests/e2e/terminal.py" "$password" chroot "$root" su --login --whitelist-environment=TERM user \
         --session-command "$command; test \$? = 1" | tee "$scratch/said"
-    for line in "^ *LLVM $1" 'Download cuda_nvcc' 'device: Fake GPU' 'sgemm.*wrong result'; do
+    for line in "^LLVM +$1" 'Download cuda_nvcc' 'device: Fake GPU' 'sgemm.*wrong result'; do
         expect "$line" cat "$scratch/said"
     done
     expect "CXX compiler identification is GNU $2[.]" as_user 'cat .local/state/clsetup/logs/*'
