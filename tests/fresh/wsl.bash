@@ -64,7 +64,7 @@ first_install() {
 
     step "unverified, it is registered, and runs what the fake driver can"
     echo 'user ALL=(ALL) NOPASSWD: ALL' >"$root/etc/sudoers.d/user"
-    as_user "clsetup install --yes --quiet --no-verify --mirror $mirror_url"
+    as_user "clsetup install --yes --quiet --no-verify --profile wsl-nvidia --mirror $mirror_url"
     expect 'Device #0: Fake GPU' as_user 'clinfo -l'
     expect 'compiles on Fake GPU' as_user 'clsetup compile clsetup/tests/e2e/functions.cl'
     cp "$checkout/build/pocl-tests" "$root/usr/local/bin"
