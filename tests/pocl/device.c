@@ -1,19 +1,8 @@
 #include "device.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 cl_context context;
 cl_command_queue queue;
 static cl_device_id device;
-
-void equal(const char *file, int line, const char *what, long long got, long long wanted)
-{
-    if (got == wanted)
-        return;
-    fprintf(stderr, "%s:%d: %s is %lld, not %lld\n", file, line, what, got, wanted);
-    exit(1);
-}
 
 void open_device(void)
 {

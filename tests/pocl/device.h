@@ -4,13 +4,22 @@
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 extern cl_context context;
 extern cl_command_queue queue;
 
 #define EQUAL(got, wanted) equal(__FILE__, __LINE__, #got, (long long)(got), (long long)(wanted))
 #define OK(call) EQUAL(call, CL_SUCCESS)
-void equal(const char *file, int line, const char *what, long long got, long long wanted);
+static inline void equal(const char *file, int line, const char *what, long long got,
+                         long long wanted)
+{
+    if (got == wanted)
+        return;
+    fprintf(stderr, "%s:%d: %s is %lld, not %lld\n", file, line, what, got, wanted);
+    exit(1);
+}
 
 void open_device(void);
 /* The kernel "k" of this source. */
