@@ -51,6 +51,24 @@ TEST(among_tested_llvms_the_installed_one_wins)
     assert_string_equal(plan_for(&facts, (struct plan_request){0}).choices.llvm.version, "14.0.6");
 }
 
+TEST(a_tested_llvm_comes_before_an_installed_one)
+{
+    struct catalog catalog = {0};
+    assert_true(catalog_load(unit_dir(), (strv){0}, &catalog, &(struct error){0}));
+    FOR_EACH (recipe, catalog.recipes.pocl)
+        if (str_eq(recipe->version, "6.0"))
+            recipe->tested_llvm = STRV("16");
+    struct facts facts = bare_machine();
+    PUSH(facts.llvm, {.config = "/c", .version = "14.0.6", .usable = true, .libdir = "/l"});
+    const struct plan_request request = {
+        .catalog = &catalog,
+        .places = {"/prefix", "/vendors", "/cache", "/work", "/logs", "/proofs"},
+    };
+    struct plan plan = {0};
+    assert_true(plan_make(&facts, &request, &plan, &(struct error){0}));
+    assert_string_equal(plan.choices.llvm.version, "16");
+}
+
 TEST(the_work_folder_follows_the_build_and_not_the_driver)
 {
     struct facts facts = bare_machine();
