@@ -81,7 +81,7 @@
     machine ubuntu-24.04-distro-pocl
     clsetup detect --sysroot "$root" --json >facts.json
     exits 0 plan --sysroot "$root" --json
-    json '[.profile, .choices[].version]' '["wsl-nvidia","6.0","18","12.9"]'
+    json '[.profile, .choices[].version]' '["wsl-nvidia","6.0","17.0.6","12.9"]'
     json '[.steps[] | select(.root).kind]' '["packages","publish","keep","register"]'
     local planned=$output
     exits 0 install --dry-run --sysroot "$root" --json
