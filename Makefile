@@ -48,7 +48,8 @@ SCRIPTS := bootstrap .ci/run \
 
 all: $(BUILD)/clsetup
 
-$(BUILD)/clsetup: $(BUILD)/src/main.o $(OBJECTS)
+PRODUCT := $(BUILD)/src/verify/product.o
+$(BUILD)/clsetup: $(BUILD)/src/main.o $(PRODUCT) $(filter-out %/product.o,$(OBJECTS))
 	$(CC) $(HARDEN_LINK) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK)
 
 $(BUILD)/unit: $(UNIT_OBJECTS) $(OBJECTS)
@@ -144,8 +145,9 @@ $(BUILD)/pocl-tests: $(wildcard tests/pocl/*.[ch])
 	@mkdir -p $(@D)
 	$(CC) $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) -lOpenCL
 
-sanitized:
-	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' all unit
+# The SGEMM's reference would take a tenth of the tests' time, so only the unit tests sanitize it.
+sanitized: $(BUILD)/src/verify/product.o
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' PRODUCT=$< all unit
 
 FUZZ_CC ?= $(CLANG)
 FUZZ_SECONDS ?= 180

@@ -60,7 +60,8 @@ static struct llvm describe(const struct root *root, const char *config, const c
         PUSH(llvm.missing, "the NVPTX target");
     }
     llvm.usable = !llvm.missing.count;
-    llvm.host_cpu = host_cpu(root, path_join(bindir, "llc"));
+    if (llvm.usable || llvm.cpu_only)
+        llvm.host_cpu = host_cpu(root, path_join(bindir, "llc"));
     return llvm;
 }
 

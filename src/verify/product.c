@@ -40,10 +40,12 @@ bool product_check(const struct product *product, size_t stride, struct error *e
     const size_t n = product->n;
     const size_t k = product->k;
     for (size_t at = 0; at < product->m * n; at += stride) {
+        const float *row = product->a + at / n * k;
+        const float *column = product->b + at % n;
         double right = 0;
         double size = 0;
         for (size_t i = 0; i < k; i++) {
-            const double term = (double)product->a[at / n * k + i] * product->b[i * n + at % n];
+            const double term = (double)row[i] * column[i * n];
             right += term;
             size += fabs(term);
         }

@@ -2,7 +2,8 @@
 # Lays out a machine under $root. tests/machines/README.md describes the lines.
 
 put() {
-    mkdir -p "$(dirname "$root$1")"
+    local folder=$root${1%/*}/
+    [[ -d $folder ]] || mkdir -p "$folder"
     printf '%b' "${2:-}" >"$root$1"
 }
 

@@ -15,7 +15,9 @@ useradd --no-log-init --no-create-home --home-dir "$home" --shell /bin/sh clsetu
 chpasswd <<<"clsetup-test:$password"
 echo 'clsetup-test ALL=(ALL) ALL' >/etc/sudoers.d/clsetup-test
 mkdir -p "$home/clsetup"
-tar -C "$checkout" --exclude=./build --exclude='./.*' -c . | tar -C "$home/clsetup" -x
+# With its objects: tests/packaging builds from nothing.
+tar -C "$checkout" --format=posix --exclude='./build/*' --exclude='./.*' -c . | tar -C "$home/clsetup" -x
+cp -a "$checkout/build/src" "$home/clsetup/build"
 # Installing Debian's pyopencl would register Debian's PoCL.
 (cd "$home" && apt-get -qq -oAPT::Sandbox::User=root download python3-pyopencl && dpkg -x ./*.deb pyopencl)
 chown -R clsetup-test: "$home"
