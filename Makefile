@@ -48,8 +48,7 @@ SCRIPTS := bootstrap .ci/run \
 
 all: $(BUILD)/clsetup
 
-PRODUCT := $(BUILD)/src/verify/product.o
-$(BUILD)/clsetup: $(BUILD)/src/main.o $(PRODUCT) $(filter-out %/product.o,$(OBJECTS))
+$(BUILD)/clsetup: $(BUILD)/src/main.o $(OBJECTS)
 	$(CC) $(HARDEN_LINK) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK)
 
 $(BUILD)/unit: $(UNIT_OBJECTS) $(OBJECTS)
@@ -145,9 +144,8 @@ $(BUILD)/pocl-tests: $(wildcard tests/pocl/*.[ch])
 	@mkdir -p $(@D)
 	$(CC) $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) -lOpenCL
 
-# The SGEMM's reference would take a tenth of the tests' time, so only the unit tests sanitize it.
-sanitized: $(BUILD)/src/verify/product.o
-	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' PRODUCT=$< all unit
+sanitized:
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' all unit
 
 FUZZ_CC ?= $(CLANG)
 FUZZ_SECONDS ?= 180

@@ -35,20 +35,29 @@ struct product product_make(int m, int n, int k)
                             floats_unset((size_t)m * n)};
 }
 
+/* `size` gets the sum of the terms' magnitudes. Under the sanitizers, this loop alone would take a
+ * tenth of the tests' time. */
+__attribute__((no_sanitize("address", "undefined"))) static double
+dot(const float *row, const float *column, size_t pitch, size_t count, double *size)
+{
+    double sum = 0;
+    double magnitudes = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double term = (double)row[i] * column[i * pitch];
+        sum += term;
+        magnitudes += fabs(term);
+    }
+    *size = magnitudes;
+    return sum;
+}
+
 bool product_check(const struct product *product, size_t stride, struct error *err)
 {
     const size_t n = product->n;
     const size_t k = product->k;
     for (size_t at = 0; at < product->m * n; at += stride) {
-        const float *row = product->a + at / n * k;
-        const float *column = product->b + at % n;
-        double right = 0;
-        double size = 0;
-        for (size_t i = 0; i < k; i++) {
-            const double term = (double)row[i] * column[i * n];
-            right += term;
-            size += fabs(term);
-        }
+        double size;
+        const double right = dot(product->a + at / n * k, product->b + at % n, n, k, &size);
         /* Rounding errors grow with the root of the number of terms. Written so that NaN fails. */
         if (!(fabs(product->c[at] - right) <= 4 * sqrt((double)k) * FLT_EPSILON * size))
             return FAIL(err, ERROR_FAILED, NULL,

@@ -34,7 +34,7 @@ unpack() {
 
 @test "the Debian package is hardened and clean under lintian, and the checkout stays as it was" {
     touch before
-    DEB_BUILD_OPTIONS="nocheck parallel=$(nproc)" DEB_CFLAGS_APPEND=-Og in_checkout deb BUILD="$PWD/out"
+    DEB_BUILD_OPTIONS="nocheck parallel=$(nproc)" in_checkout deb BUILD="$PWD/out"
     [[ -z $(find "$checkout" -mindepth 1 \( -name .git -o -name build \) -prune -o -newer before -print) ]]
     lintian --allow-root --pedantic --display-info --fail-on error,warning,info,pedantic \
         out/deb/*.changes
