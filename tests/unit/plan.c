@@ -16,13 +16,18 @@ static struct facts bare_machine(void)
     return facts;
 }
 
-static struct plan plan_for(const struct facts *facts, struct plan_request request)
+static struct catalog *builtin_catalog(void)
 {
     struct catalog *catalog = NEW(struct catalog);
+    assert_true(catalog_load(unit_dir(), (strv){0}, catalog, &(struct error){0}));
+    return catalog;
+}
+
+static struct plan plan_for(const struct facts *facts, struct plan_request request)
+{
     struct plan plan = {0};
     struct error err = {0};
-    assert_true(catalog_load(unit_dir(), (strv){0}, catalog, &err));
-    request.catalog = catalog;
+    request.catalog = request.catalog ?: builtin_catalog();
     request.verify = true;
     request.places = (struct places){"/prefix", "/vendors", "/cache", "/work", "/logs", "/proofs"};
     assert_true(plan_make(facts, &request, &plan, &err));
@@ -53,20 +58,14 @@ TEST(among_tested_llvms_the_installed_one_wins)
 
 TEST(a_tested_llvm_comes_before_an_installed_one)
 {
-    struct catalog catalog = {0};
-    assert_true(catalog_load(unit_dir(), (strv){0}, &catalog, &(struct error){0}));
-    FOR_EACH (recipe, catalog.recipes.pocl)
+    struct catalog *catalog = builtin_catalog();
+    FOR_EACH (recipe, catalog->recipes.pocl)
         if (str_eq(recipe->version, "6.0"))
             recipe->tested_llvm = STRV("16");
     struct facts facts = bare_machine();
     PUSH(facts.llvm, {.config = "/c", .version = "14.0.6", .usable = true, .libdir = "/l"});
-    const struct plan_request request = {
-        .catalog = &catalog,
-        .places = {"/prefix", "/vendors", "/cache", "/work", "/logs", "/proofs"},
-    };
-    struct plan plan = {0};
-    assert_true(plan_make(&facts, &request, &plan, &(struct error){0}));
-    assert_string_equal(plan.choices.llvm.version, "16");
+    const struct plan_request request = {.catalog = catalog};
+    assert_string_equal(plan_for(&facts, request).choices.llvm.version, "16");
 }
 
 TEST(the_work_folder_follows_the_build_and_not_the_driver)
@@ -96,14 +95,13 @@ TEST(no_failure_is_excused_on_wsl_not_even_by_a_receipt_of_format_1)
 
 TEST(an_untested_release_comes_only_on_request)
 {
-    struct catalog catalog = {0};
-    assert_true(catalog_load(unit_dir(), (strv){0}, &catalog, &(struct error){0}));
-    FOR_EACH (recipe, catalog.recipes.pocl)
+    struct catalog *catalog = builtin_catalog();
+    FOR_EACH (recipe, catalog->recipes.pocl)
         if (str_eq(recipe->version, "6.0"))
             recipe->llvm_range = "<14";
     const struct facts facts = bare_machine();
     struct plan_request request = {
-        .catalog = &catalog,
+        .catalog = catalog,
         .places = {"/prefix", "/vendors", "/cache", "/work", "/logs", "/proofs"},
     };
     struct plan plan = {0};
