@@ -246,6 +246,23 @@ The first that holds ends the plan with exit status 3.
 *file* = _FILE_ (required)
 	A patch for *patch -p1*. They are applied in order, with its usual fuzz.
 
+## [fix LABEL]
+
+What users are told of a generation that was built without one of the recipe's patches. The label
+names it in *missing_fixes* of a JSON answer. In *when*, *device* and the versions of PoCL, LLVM and
+CUDA are the generation's. A built-in recipe's fixes count also where yours replaces it.
+
+*patch* = _NAME_ (required)
+	A patch of the series or of a *[patch]*, without its number and *.patch*. A generation that has
+	one of that name has the fix. If the recipe itself has none, the section is ignored.
+
+*wrong* = _TEXT_ (required)
+	What goes wrong without it, in one short sentence.
+
+*fails_maths* = *yes* | *no*
+	With *yes*, a failed *maths* check of such a generation counts as this fault, and is only a
+	warning. A new build must always pass it.
+
 ## [file LABEL]
 
 *file* = _FILE_ (required)

@@ -48,10 +48,11 @@ With no command, clsetup says where this machine stands, and what to run.
 	Download what an install needs into the cache, and name the packages that it needs too.
 
 *verify*
-	Say what has changed since the last good run, and prove that the install still works.
+	Say what has changed since the last good run, and prove that the install still works. A failure
+	stands until a run passes that repeats the failed check.
 
 *status*
-	List the generations, and say how the active one stands.
+	List the generations, and say how the active one stands and which fixes it lacks.
 
 *rollback*
 	Return to the generation that was active before this one.
@@ -128,13 +129,15 @@ space or an equals sign.
 ## For verify and rollback
 
 *--quick*
-	Leave out PoCL's suite.
+	Leave out PoCL's suite. This clears no failure of the suite, and leaves an install that was
+	made with *--no-verify* unverified.
 
 *--all*
 	Run the whole suite on the CPU device too.
 
 *--if-changed*
-	Do nothing, or after a change the same as *--quick*. It is meant for _~/.profile_.
+	Do nothing, or after a change the same as *--quick*. It is meant for _~/.profile_, and warns
+	once of fixes that the generation lacks.
 
 *--to* _N_
 	Go to this generation, older or newer.
@@ -192,7 +195,8 @@ space or an equals sign.
 	Fine.
 
 *1*
-	A step or a check failed, doctor found an error, a kernel does not build, or you said no.
+	A step or a check failed, the install is broken, doctor found an error, a kernel does not build,
+	or you said no.
 
 *2*
 	Bad usage or a bad input file; also no terminal and no *--yes*.
@@ -226,7 +230,7 @@ _~/.cache/clsetup/_
 	Downloads; safe to remove.
 
 _~/.local/state/clsetup/_
-	Builds, logs, and your last good run.
+	Builds, logs, and what your checks have found.
 
 _~/.config/clsetup/_
 	Your own _recipes/_ and _profiles/_.

@@ -8,7 +8,7 @@ static step_fn *const executors[] = {
     [STEP_PACKAGES] = step_packages,   [STEP_FETCH] = step_fetch,
     [STEP_UNPACK] = step_unpack,       [STEP_PATCH] = step_patch,
     [STEP_CONFIGURE] = step_configure, [STEP_BUILD] = step_build,
-    [STEP_STAGE] = step_stage,         [STEP_VERIFY] = step_verify,
+    [STEP_STAGE] = step_stage,         [STEP_VERIFY] = step_verify_knowing,
     [STEP_SUITE] = step_suite,         [STEP_PUBLISH] = step_publish,
     [STEP_COEXIST] = step_coexist,     [STEP_KEEP] = step_keep,
     [STEP_REGISTER] = step_activate,   [STEP_TESTS] = step_tests,

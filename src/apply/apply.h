@@ -19,6 +19,7 @@ struct run {
     /* What the steps so far have made. */
     bool locked; /* the store is */
     struct verification verification;
+    const char *known_fault; /* one that a check has met, and that a missing fix explains */
     strv accepted_used;
     strv libraries;
     long generation;

@@ -10,6 +10,8 @@ step_fn step_fetch;
 step_fn step_unpack;
 step_fn step_patch, step_configure, step_build, step_stage;
 step_fn step_verify, step_tests, step_suite, step_coexist;
+/* step_verify(), where the known faults of a generation that lacks fixes are only a warning. */
+step_fn step_verify_knowing;
 step_fn step_publish, step_activate, step_prune, step_in_store, step_repair;
 step_fn step_clean;
 

@@ -15,7 +15,7 @@ static void print_command(const char *command)
 }
 
 /* Drivers and logs are foreign text, which must not steer the terminal. */
-static void print_finding(const struct finding *finding, bool verbose)
+void finding_print(const struct finding *finding, bool verbose)
 {
     const char *id = is_plain(finding) ? "" : str_fmt(" [%s]", finding->id);
     print_paragraph(stdout, str_fmt("%s: ", severity_name(finding->severity)),
@@ -45,7 +45,7 @@ void findings_show(const struct context *context, finding_list findings)
             continue;
         if (gap)
             putchar('\n');
-        print_finding(finding, options->verbose);
+        finding_print(finding, options->verbose);
         gap = !is_plain(finding);
     }
     fflush(stdout);

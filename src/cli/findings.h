@@ -4,6 +4,8 @@
 #include "cli/cli.h"
 #include "knowledge/finding.h"
 
+/* On standard output. Only `verbose` shows the evidence for a sound link. */
+void finding_print(const struct finding *finding, bool verbose);
 /* Puts them in the JSON answer, or else prints them. Only --verbose shows the details. */
 void findings_show(const struct context *context, finding_list findings);
 /* For a bug report. */

@@ -2,6 +2,7 @@
 #include "base/version.h"
 #include "cli/execute.h"
 #include "cli/outcome.h"
+#include "cli/shortfall.h"
 #include "cli/verdict.h"
 
 static const char *choice_list(const struct choices *choices)
@@ -49,18 +50,35 @@ static bool execute(struct context *context, struct planning *planning, struct r
         run->verification.rates = planning->survey.last.rates;
     const bool ok = apply_steps(run, plan->steps, err);
     if (plan->generation)
-        verdict_record(context, planning, &run->verification, ok, err);
+        verdict_record(context, planning, run, ok, err);
     return ok;
 }
 
-/* Saves the proof of the generation that is active now, with the entry that leads to it. */
-static void remember(const struct context *context, struct planning *planning,
-                     const struct verification *verification)
+/* A generation that only replaces damaged files is the same build, with the same faults. */
+static struct failure inherited_failure(const struct planning *planning)
 {
-    if (planning_survey(context, planning, &(struct error){0}) &&
-        planning->request.installed.generation)
-        survey_save(&planning->survey, verification, NULL, context->places.proofs,
-                    &context->journal);
+    const struct generation *old = planning->request.installed.generation;
+    const struct plan *plan = &planning->plan;
+    const bool same = old && !plan->afresh && str_eq(old->receipt.build.key, plan->build.key);
+    return same ? planning->survey.last.broken : (struct failure){0};
+}
+
+/* Saves the proof of the new generation, with the entry that leads to it. Fails if a failure of
+ * the one before stands for it too. */
+static bool remember(const struct context *context, struct planning *planning,
+                     const struct run *run, struct error *err)
+{
+    const struct failure inherited = inherited_failure(planning);
+    const bool checked = run->verification.checks.count;
+    if (!(checked || inherited.why) || !planning_survey(context, planning, &(struct error){0}) ||
+        planning->request.store.current != run->generation)
+        return true;
+    planning->survey.last.broken = inherited;
+    if (checked)
+        verdict_record(context, planning, run, true, err);
+    else
+        verdict_save(context, planning);
+    return verdict_clear(context, planning, err);
 }
 
 /* What a failure has left of a new generation. */
@@ -102,7 +120,7 @@ bool command_install(struct context *context, struct error *err)
         return false;
     context->json = json_deep_copy(agreed);
     const double started = clock_seconds();
-    const bool ok = !plan->steps.count || execute(context, &planning, &run, err);
+    bool ok = !plan->steps.count || execute(context, &planning, &run, err);
     const bool checked = run.verification.checks.count;
     if (plan->generation && !checked) {
         run.generation = plan->generation->number;
@@ -110,12 +128,18 @@ bool command_install(struct context *context, struct error *err)
         run.verification.platform = planning.survey.last.platform;
         run.verification.checks = planning.survey.last.checks;
     }
-    outcome_checks(context->json, ok, &run.verification);
     if (!ok && checked && !plan->generation)
         explain_state(&run, err);
-    if (ok && checked && !plan->generation)
-        remember(context, &planning, &run.verification);
+    const char *state = options->no_verify ? "unverified" : "verified";
+    if (plan->generation) {
+        ok = ok && verdict_clear(context, &planning, err);
+        state = verdict_word(&planning.survey.last);
+        shortfall_tell_active(context, &planning);
+    } else if (ok && run.generation) {
+        ok = remember(context, &planning, &run, err);
+    }
+    outcome_checks(context->json, ok, &run.verification);
     if (ok)
-        outcome_installed(context, &run, clock_seconds() - started);
+        outcome_installed(context, &run, state, clock_seconds() - started);
     return ok;
 }

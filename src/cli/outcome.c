@@ -98,20 +98,20 @@ static void print_next(const struct context *context, const struct run *run)
     print_tips("Try next:", tips);
 }
 
-void outcome_installed(const struct context *context, const struct run *run, double seconds)
+void outcome_installed(const struct context *context, const struct run *run, const char *state,
+                       double seconds)
 {
     const struct options *options = &context->options;
     const bool stays = run->plan->generation;
     const bool idle = stays && !run->plan->steps.count;
-    const bool verified = !options->no_verify || (stays && run->request->installed.proven);
+    const bool verified = str_eq(state, "verified");
     strv lines = STRV("");
     if (run->generation) {
         json_object_set_new(context->json, "generation", json_integer(run->generation));
         PUSH(lines,
-             str_fmt("PoCL %s is %s %s, as generation %ld in %s.", run->plan->choices.pocl.version,
-                     idle ? "already installed" : "installed",
-                     verified ? "and verified" : "but unverified", run->generation,
-                     context->places.prefix));
+             str_fmt("PoCL %s is %s %s %s, as generation %ld in %s.",
+                     run->plan->choices.pocl.version, idle ? "already installed" : "installed",
+                     verified ? "and" : "but", state, run->generation, context->places.prefix));
         if (!stays)
             PUSH(lines, str_fmt("That took %s.", progress_duration(seconds)));
     } else {
@@ -120,7 +120,7 @@ void outcome_installed(const struct context *context, const struct run *run, dou
     /* Listing them wakes every GPU, which takes seconds. */
     if (!options->no_verify && (!idle || options->json))
         add_platforms(context, run, &lines);
-    if (run->generation && !verified)
+    if (run->generation && str_eq(state, "unverified"))
         PUSH(lines,
              str_fmt("Where it is to run, prove it with: %s", outcome_command(context, "verify")));
     if (run->generation && !is_system_wide(context)) {

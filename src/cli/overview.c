@@ -1,6 +1,7 @@
 /* `clsetup` alone: where this machine stands, and what to run. */
 #include "cli/outcome.h"
 #include "cli/screen.h"
+#include "cli/shortfall.h"
 #include "cli/verdict.h"
 #include "cli/visit.h"
 
@@ -10,13 +11,16 @@ static const char *install_summary(const struct context *context, const struct v
     const struct generation *generation = installed->generation;
     if (!generation)
         return visit->store_error.message ?: "none by clsetup";
-    const char *state = installed->changed ? "verified before a change" : "verified";
+    const struct proof *last = &visit->planning.survey.last;
+    const char *state = verdict_word(last);
     if (verdict_awaits_driver(&visit->planning))
         state = "unverified, and there is no NVIDIA driver here";
-    else if (verdict_problem(context, &visit->planning) || visit->planning.survey.last.broken)
+    else if (verdict_problem(context, &visit->planning))
         state = "broken";
-    else if (!installed->proven)
-        state = "unverified";
+    else if (installed->changed && proof_verifies(last))
+        state = "verified before a change";
+    if (installed->shortfall.fixes.count)
+        state = str_fmt("%s, %s", state, shortfall_count(installed->shortfall.fixes));
     return str_fmt("PoCL %s, generation %ld in %s, %s",
                    generation->receipt.choices.pocl.version ?: "?", generation->number,
                    context->places.prefix, state);
@@ -39,6 +43,10 @@ bool command_overview(struct context *context, struct error *err)
             continue;
         print_paragraph(stdout, lead, str_printable(finding->message));
         lead = "         ";
+    }
+    if (installed->shortfall.fixes.count) {
+        putchar('\n');
+        shortfall_tell_active(context, &visit.planning);
     }
     tip_list tips = {0};
     if (error && error->fix)

@@ -5,6 +5,7 @@
 #include "base/interrupt.h"
 #include "base/sha256.h"
 #include "base/windows.h"
+#include "cli/shortfall.h"
 #include "detect/detect.h"
 
 #include <unistd.h>
@@ -136,10 +137,11 @@ bool planning_survey(const struct context *context, struct planning *planning, s
         .fault = survey->health.fault == FAULT_NO_DRIVER ? NULL : survey->health.problem,
         .lost_libraries = survey->health.fault == FAULT_LIBRARIES,
         .registered = survey->registered,
-        .proven = survey->last.time && !survey->last.broken,
+        .proven = survey->last.suite_passed && !survey->last.broken.why,
         /* A lost entry is one of the changes, and needs no check. */
         .changed = survey->changes.count > !survey->registered,
         .neighbours = verify_neighbours(places->vendors).count,
+        .shortfall = shortfall_find(context, generation, &planning->facts),
     };
     note_spare(generation, request);
     return interrupt_check(err);

@@ -1,6 +1,8 @@
 #include "cli/execute.h"
 #include "cli/outcome.h"
 #include "cli/screen.h"
+#include "cli/shortfall.h"
+#include "cli/verdict.h"
 
 static bool choose_target(const struct context *context, const struct planning *planning,
                           const struct generation **target, struct error *err)
@@ -21,6 +23,26 @@ static bool choose_target(const struct context *context, const struct planning *
                 "generation %ld would not work: %s", (*target)->number, health.problem);
 }
 
+static void tell_standing(const struct context *context, const struct planning *planning,
+                          const struct generation *target)
+{
+    const struct choices *choices = &target->receipt.choices;
+    const struct proof proof = proof_of(context->places.proofs, context->places.prefix, target);
+    const struct shortfall shortfall = shortfall_find(context, target, &planning->facts);
+    const char *active = str_fmt("Generation %ld is active: PoCL %s with LLVM %s.", target->number,
+                                 choices->pocl.version, choices->llvm.version);
+    strv lines = STRV(str_fmt("%s Check it with:", active),
+                      str_fmt("  %s", outcome_command(context, "verify")));
+    if (proof.broken.why)
+        lines =
+            STRV(active, str_fmt("warning: an earlier run found it broken: %s", proof.broken.why),
+                 "That stands until this passes:",
+                 str_fmt("  %s", verdict_recheck(context, proof.broken)));
+    json_object_set_new(context->json, "problem", json_of_text(proof.broken.why));
+    screen_tell(&context->options, lines);
+    shortfall_tell(context, target, &shortfall, &proof);
+}
+
 bool command_rollback(struct context *context, struct error *err)
 {
     struct planning planning = {0};
@@ -32,11 +54,7 @@ bool command_rollback(struct context *context, struct error *err)
     if (!execute_plain(context, &planning, false, err))
         return false;
     json_object_set_new(context->json, "generation", json_integer(target->number));
-    const struct choices *choices = &target->receipt.choices;
     if (!context->options.dry_run)
-        screen_tell(&context->options,
-                    STRV(str_fmt("Generation %ld is active: PoCL %s with LLVM %s. Check it with:",
-                                 target->number, choices->pocl.version, choices->llvm.version),
-                         str_fmt("  %s", outcome_command(context, "verify"))));
+        tell_standing(context, &planning, target);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "cli/outcome.h"
 #include "cli/screen.h"
+#include "cli/shortfall.h"
 #include "cli/verdict.h"
 
 struct listing {
@@ -7,13 +8,19 @@ struct listing {
     bool active, verified;
     const char *created, *profile, *pocl, *llvm, *cuda;
     strv devices;
-    const char *problem;
+    const char *state, *problem;
+    fix_list missing_fixes;
 };
 
 #define F(member) FIELD(struct listing, member)
-static const struct record listing_record =
-    RECORD(struct listing, F(generation), F(active), F(verified), F(created), F(profile), F(pocl),
-           F(llvm), F(cuda), F(devices), F(problem));
+static const struct record listing_record = RECORD(
+    struct listing, F(generation), F(active), F(verified), F(created), F(profile), F(pocl), F(llvm),
+    F(cuda), F(devices), F(state), F(problem), OBJECTS(struct listing, missing_fixes, fix_record));
+
+static const char *active_problem(const struct context *context, const struct planning *planning)
+{
+    return verdict_awaits_driver(planning) ? NULL : verdict_problem(context, planning);
+}
 
 static struct listing list_generation(const struct context *context,
                                       const struct planning *planning,
@@ -22,25 +29,32 @@ static struct listing list_generation(const struct context *context,
     const struct receipt *receipt = &generation->receipt;
     const bool active = generation == planning->request.installed.generation;
     const struct proof last = proof_of(context->places.proofs, context->places.prefix, generation);
-    const char *problem = active ? verdict_problem(context, planning) ?: last.broken
+    const char *problem = active ? active_problem(context, planning)
                                  : health_of(generation, &planning->facts).problem;
+    const struct shortfall shortfall = active
+                                           ? planning->request.installed.shortfall
+                                           : shortfall_find(context, generation, &planning->facts);
     return (struct listing){
         .generation = generation->number,
         .active = active,
-        .verified = last.time,
+        .verified = !problem && proof_verifies(&last),
         .created = receipt->created,
         .profile = receipt->profile,
         .pocl = receipt->choices.pocl.version,
         .llvm = receipt->choices.llvm.version,
         .cuda = receipt->choices.cuda.version,
         .devices = receipt->build.devices,
-        .problem = active && verdict_awaits_driver(planning) ? NULL : problem,
+        .state = problem ? "broken" : verdict_word(&last),
+        .problem = problem ?: last.broken.why,
+        .missing_fixes = shortfall.fixes,
     };
 }
 
 static void add_lines(const struct listing *listing, strv *lines)
 {
-    const char *state = listing->problem ? "broken" : listing->verified ? "verified" : "unverified";
+    const char *state = listing->state;
+    if (listing->missing_fixes.count)
+        state = str_fmt("%s, %s", state, shortfall_count(listing->missing_fixes));
     const char *build = "";
     if (listing->created)
         build = str_fmt("%.10s  PoCL %s, LLVM %s%s%s (%s)  ", listing->created, listing->pocl,
@@ -68,9 +82,8 @@ static void add_standing(const struct context *context, const struct planning *p
         PUSH(*lines, str_fmt("Its last good run was at %s.", survey->last.time));
     FOR_EACH (change, survey->changes)
         PUSH(*lines, str_fmt("Changed: %s", drift_text(change)));
-    if (verdict_problem(context, planning))
-        PUSH(*lines, str_fmt("Repair it with:\n  %s", verdict_repair(context, planning, NULL)));
-    else if (survey->changes.count || !planning->request.installed.proven)
+    const bool broken = verdict_problem(context, planning) || survey->last.broken.why;
+    if (!broken && (survey->changes.count || !survey->last.suite_passed))
         PUSH(*lines, str_fmt("Check it with:\n  %s", outcome_command(context, "verify")));
 }
 
@@ -98,5 +111,12 @@ bool command_status(struct context *context, struct error *err)
         "registered", survey->registered, "last_good", json_of_text(survey->last.time), "changes",
         record_encode_all(&drift_record, survey->changes.items, survey->changes.count));
     screen_tell(&context->options, str_split(strv_join(lines, "\n"), "\n"));
-    return true;
+    if (!planning.request.installed.generation)
+        return true;
+    shortfall_tell_active(context, &planning);
+    const char *problem = active_problem(context, &planning);
+    if (!problem)
+        return verdict_clear(context, &planning, err);
+    return verdict_broken(context, &planning, problem, verdict_repair(context, &planning, NULL),
+                          err);
 }

@@ -2,7 +2,11 @@
 
 #include "base/env.h"
 #include "base/fs.h"
+#include "cli/outcome.h"
 #include "detect/detect.h"
+#include "verify/stamp.h"
+
+#include <sys/param.h>
 
 static strv options_of(const struct receipt *receipt)
 {
@@ -12,14 +16,30 @@ static strv options_of(const struct receipt *receipt)
                     str_fmt("devices=%s", strv_join(receipt->build.devices, ",")));
     strv options = {0};
     for (size_t i = 0; i + 1 < receipt->options.count; i += 2) {
-        /* An LLVM or a toolkit that is gone can no longer be asked for. */
-        const strv place = str_match(receipt->options.items[i + 1], "^(llvm|cuda)=(/.*)");
+        /* An LLVM, a toolkit or recipes that are gone can no longer be asked for. */
+        const strv option = strv_from(receipt->options.items + i, 2);
+        const strv place =
+            str_match(strv_join(option, " "), "^(--set llvm=|--set cuda=|--recipes )(/.*)");
         if (!place.count || fs_exists(place.items[2]))
-            options = strv_concat(options, strv_from(receipt->options.items + i, 2));
+            options = strv_concat(options, option);
     }
     FOR_EACH (test, receipt->accepted_failures)
         options = strv_concat(options, STRV("--accept-failure", *test));
     return options;
+}
+
+strv verdict_install(const struct context *context, const struct generation *generation)
+{
+    strv command = STRV("clsetup", "install");
+    if (!generation->unreadable)
+        command = strv_concat(command, options_of(&generation->receipt));
+    command = strv_concat(command, places_options(context));
+    const struct places *places = &context->places;
+    const char *usual =
+        context->options.user ? path_join(places->prefix, "vendors") : SYSTEM_VENDORS;
+    return str_eq(places->vendors, usual)
+               ? command
+               : strv_concat(command, STRV("--vendors", places->vendors));
 }
 
 /* The install that made the active generation, or else the newest one that can be read. */
@@ -29,16 +49,7 @@ static strv install_command(const struct context *context, const struct plan_req
     if (model->unreadable)
         FOR_EACH (generation, request->store.generations)
             model = generation->unreadable ? model : generation;
-    strv command = STRV("clsetup", "install");
-    if (!model->unreadable)
-        command = strv_concat(command, options_of(&model->receipt));
-    command = strv_concat(command, places_options(context));
-    const struct places *places = &context->places;
-    const char *usual =
-        context->options.user ? path_join(places->prefix, "vendors") : SYSTEM_VENDORS;
-    return str_eq(places->vendors, usual)
-               ? command
-               : strv_concat(command, STRV("--vendors", places->vendors));
+    return verdict_install(context, model);
 }
 
 /* A package that is installed but has lost a file is not installed again by an install. */
@@ -75,7 +86,7 @@ bool verdict_awaits_driver(const struct planning *planning)
 {
     const struct survey *survey = &planning->survey;
     return has_no_driver(planning) && survey->registered && !survey->last.time &&
-           !survey->last.broken;
+           !survey->last.broken.why;
 }
 
 const char *verdict_repair(const struct context *context, const struct planning *planning,
@@ -106,27 +117,109 @@ bool verdict_broken(const struct context *context, const struct planning *planni
                              : err->hint;
     if (container_lacks_gpu(planning))
         advice = "This container was started without a GPU.";
-    return FAIL(err, ERROR_FAILED,
-                str_fmt("%s%sRepair it with:\n  %s", advice ?: "", advice ? "\n" : "", repair),
-                "generation %ld in %s is broken: %s", planning->request.store.current,
-                context->places.prefix, why);
+    strv hints = str_split(advice, "\n");
+    if (repair)
+        PUSH(hints, str_fmt("Repair it with:\n  %s", repair));
+    return FAIL(err, ERROR_FAILED, strv_join(hints, "\n"), "generation %ld in %s is broken: %s",
+                planning->request.store.current, context->places.prefix, why);
 }
 
-void verdict_record(const struct context *context, const struct planning *planning,
-                    const struct verification *verification, bool ok, struct error *err)
+const char *verdict_recheck(const struct context *context, struct failure failure)
 {
-    bool failed = false;
-    bool skipped = false;
-    FOR_EACH (check, verification->checks) {
-        failed = failed || str_eq(check->status, "fail");
-        skipped = skipped || str_eq(check->status, "skip");
+    const char *verify = outcome_command(context, "verify");
+    if (failure.weight == WEIGHT_SUITE)
+        return verify;
+    return str_fmt("%s %s", verify, failure.weight == WEIGHT_QUICK ? "--quick" : "--all");
+}
+
+bool verdict_clear(const struct context *context, const struct planning *planning,
+                   struct error *err)
+{
+    const struct failure failure = planning->survey.last.broken;
+    if (!failure.why)
+        return true;
+    const char *recheck = verdict_recheck(context, failure);
+    json_object_set_new(context->json, "recheck", json_of_text(recheck));
+    err->hint = str_fmt("%s\nAn earlier run found that. It stands until this passes:\n  %s",
+                        err->hint ?: "", recheck);
+    /* A quick check is soon repeated, and then names the repair for its own cause. */
+    const char *repair = failure.weight == WEIGHT_QUICK
+                             ? NULL
+                             : verdict_repair(context, planning, &(struct verification){0});
+    return verdict_broken(context, planning, failure.why, repair, err);
+}
+
+const char *verdict_word(const struct proof *proof)
+{
+    if (proof->broken.why)
+        return "broken";
+    if (proof->flaw.why)
+        return "flawed";
+    return proof->suite_passed ? "verified" : "unverified";
+}
+
+bool verdict_has_news(const struct planning *planning)
+{
+    FOR_EACH (fix, planning->request.installed.shortfall.fixes)
+        if (!fixes_have(planning->survey.last.told, fix->name))
+            return true;
+    return false;
+}
+
+void verdict_save(const struct context *context, const struct planning *planning)
+{
+    struct proof proof = planning->survey.last;
+    const bool at_login = context->options.if_changed;
+    if (at_login)
+        proof.told = planning->request.installed.shortfall.fixes;
+    proof.recipes_stamp = at_login || !verdict_has_news(planning) ? stamp_recipes() : NULL;
+    struct error err = {0};
+    if (!proof_save(context->places.proofs, proof.prefix, &proof, &err))
+        journal_say(&context->journal, EVENT_WARNING, "this result is not remembered: %s",
+                    err.message);
+}
+
+/* The lightest run that does that check as this one did. */
+static enum weight weight_of(const struct run *run, const char *check)
+{
+    const bool suite = str_eq(check, "suite");
+    if (run->full_suite && (suite || str_eq(check, "maths")))
+        return WEIGHT_ALL;
+    return suite ? WEIGHT_SUITE : WEIGHT_QUICK;
+}
+
+/* Empty for a run that was cut off by something other than a check, such as a full disk. */
+static struct tally tally_of(const struct run *run, bool ok, const struct error *err)
+{
+    struct tally tally = {0};
+    if (run->known_fault)
+        tally.flaw = (struct failure){run->known_fault, weight_of(run, "maths")};
+    FOR_EACH (check, run->verification.checks) {
+        const enum weight weight = weight_of(run, check->name);
+        if (str_eq(check->status, "fail"))
+            tally.broken = (struct failure){err->message, MAX(tally.broken.weight, weight)};
+        else if (ok)
+            tally.passed = MAX(tally.passed, weight);
+        else if (str_eq(check->status, "skip"))
+            tally.passed = WEIGHT_QUICK;
     }
-    /* Ctrl-C or a full disk says nothing of the install. */
-    if (interrupt_pending() || !(failed || skipped || (ok && verification->checks.count)))
+    return tally;
+}
+
+void verdict_record(const struct context *context, struct planning *planning, const struct run *run,
+                    bool ok, struct error *err)
+{
+    const struct tally tally = tally_of(run, ok, err);
+    if (interrupt_pending() || !(tally.passed || tally.broken.why))
         return;
-    survey_save(&planning->survey, verification, failed ? err->message : NULL,
-                context->places.proofs, &context->journal);
-    if (failed)
-        verdict_broken(context, planning, err->message,
-                       verdict_repair(context, planning, verification), err);
+    survey_update(&planning->survey, &run->verification, tally);
+    verdict_save(context, planning);
+    if (!tally.broken.why)
+        return;
+    const struct failure standing = planning->survey.last.broken;
+    if (standing.weight > tally.broken.weight)
+        PUSH(err->details, str_fmt("an earlier failure stands too, until '%s' passes: %s",
+                                   verdict_recheck(context, standing), standing.why));
+    verdict_broken(context, planning, err->message,
+                   verdict_repair(context, planning, &run->verification), err);
 }

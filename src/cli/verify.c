@@ -1,6 +1,7 @@
 #include "cli/execute.h"
 #include "cli/outcome.h"
 #include "cli/screen.h"
+#include "cli/shortfall.h"
 #include "cli/verdict.h"
 
 static void report_changes(const struct context *context, const struct survey *survey)
@@ -16,6 +17,12 @@ static void report_changes(const struct context *context, const struct survey *s
     screen_tell(&context->options, lines);
 }
 
+static void answer_working(const struct context *context, const struct proof *proof)
+{
+    json_object_set_new(context->json, "verdict", json_string(proof->flaw.why ? "flawed" : "good"));
+    json_object_set_new(context->json, "verified", json_boolean(proof_verifies(proof)));
+}
+
 static bool answer_unchanged(const struct context *context, const struct proof *proof)
 {
     /* Encoding text opens iconv's files, which a login script should not pay for. */
@@ -23,7 +30,7 @@ static bool answer_unchanged(const struct context *context, const struct proof *
         return true;
     outcome_checks(context->json, true, &(struct verification){.platform = proof->platform});
     json_object_set_new(context->json, "changes", json_array());
-    json_object_set_new(context->json, "verdict", json_string("good"));
+    answer_working(context, proof);
     return true;
 }
 
@@ -32,9 +39,24 @@ static bool is_unchanged(struct context *context)
     places_find_store(context);
     const struct places *places = &context->places;
     const struct proof *proof = proof_find(proofs_load(places->proofs), places->prefix);
-    return proof_holds(proof) &&
-           (!context->options.vendors || str_eq(proof->vendors, places->vendors)) &&
-           answer_unchanged(context, proof);
+    if (!proof_holds(proof) ||
+        (context->options.vendors && !str_eq(proof->vendors, places->vendors)))
+        return false;
+    if (context->options.json)
+        shortfall_answer(context, proof->told);
+    return answer_unchanged(context, proof);
+}
+
+/* A watched file was touched, clsetup is another, or this user has not looked before. */
+static bool pass_unchanged(const struct context *context, struct planning *planning)
+{
+    if (verdict_has_news(planning))
+        shortfall_tell_active(context, planning);
+    else
+        shortfall_answer(context, planning->request.installed.shortfall.fixes);
+    planning->survey.last = planning->survey.now;
+    verdict_save(context, planning);
+    return answer_unchanged(context, &planning->survey.last);
 }
 
 static bool run_checks(struct context *context, struct planning *planning, bool suite,
@@ -43,31 +65,57 @@ static bool run_checks(struct context *context, struct planning *planning, bool 
     const struct installed *installed = &planning->request.installed;
     const struct survey *survey = &planning->survey;
     const bool coexist =
-        installed->neighbours && (suite || survey->company_changed || survey->last.broken);
+        installed->neighbours && (suite || survey->company_changed || survey->last.broken.why);
     planning->plan =
         plan_for_generation(installed->generation, &planning->facts, &planning->request);
     steps_recheck(coexist, suite, &planning->plan.steps);
     run->verification.rates = survey->last.rates;
     const bool ok = apply_steps(run, planning->plan.steps, err);
-    verdict_record(context, planning, &run->verification, ok, err);
+    verdict_record(context, planning, run, ok, err);
     return ok;
+}
+
+/* Whether a login would run checks that have nothing new to find, and cannot clear the failure. */
+static bool is_pointless(const struct context *context, const struct survey *survey)
+{
+    return context->options.if_changed && !survey->changes.count &&
+           survey->last.broken.weight > WEIGHT_QUICK;
 }
 
 static bool judge(struct context *context, struct planning *planning, bool suite, struct run *run,
                   struct error *err)
 {
     const struct health *health = &planning->survey.health;
+    bool ok = true;
     if (health->fault) {
         const char *name = health->fault == FAULT_FILES ? "files" : "load";
         verification_add(&run->verification,
                          (struct check){name, "fail", health->problem, NULL, 0});
-    } else if (!run_checks(context, planning, suite, run, err) &&
-               (err->kind != ERROR_UNFIT || planning->survey.registered)) {
-        return false;
+    } else if (!is_pointless(context, &planning->survey)) {
+        ok = run_checks(context, planning, suite, run, err);
     }
+    /* The suite may be out of reach, and the install broken all the same. */
+    if (!ok && err->kind != ERROR_UNFIT)
+        return false;
     const char *problem = verdict_problem(context, planning);
-    return !problem ||
-           verdict_broken(context, planning, problem, verdict_repair(context, planning, NULL), err);
+    if (problem)
+        return verdict_broken(context, planning, problem, verdict_repair(context, planning, NULL),
+                              err);
+    return verdict_clear(context, planning, err) && ok;
+}
+
+static strv conclusion(const struct context *context, const struct proof *proof, bool suite)
+{
+    const char *subject = str_fmt("Generation %ld in %s", proof->generation, proof->prefix);
+    if (proof->flaw.why)
+        return STRV(str_fmt("%s has those known faults, and this run found no other.", subject));
+    if (!proof->suite_passed)
+        return STRV(str_fmt("%s works as far as the quick checks go. It is unverified until PoCL's "
+                            "suite has passed:",
+                            subject),
+                    str_fmt("  %s", outcome_command(context, "verify")));
+    return STRV(
+        str_fmt("%s works: still good%s.", subject, suite ? "" : "; PoCL's suite was not run"));
 }
 
 bool command_verify(struct context *context, struct error *err)
@@ -82,12 +130,9 @@ bool command_verify(struct context *context, struct error *err)
         !places_expect_install(context, err))
         return false;
     const struct survey *survey = &planning.survey;
-    /* A watched file was touched, or this user has not looked before. */
-    if (options->if_changed && planning.request.installed.proven && !survey->changes.count &&
-        !survey->health.fault) {
-        survey_save(survey, NULL, NULL, context->places.proofs, &context->journal);
-        return answer_unchanged(context, &survey->last);
-    }
+    if (options->if_changed && survey->last.time && !survey->last.broken.why &&
+        !survey->changes.count && !survey->health.fault)
+        return pass_unchanged(context, &planning);
     if (!journal_open(&context->journal, context->places.logs, "verify", err))
         return false;
     report_changes(context, survey);
@@ -96,13 +141,13 @@ bool command_verify(struct context *context, struct error *err)
     struct run run = execute_prepare(context, &planning);
     run.verification.journal = &context->journal;
     json_object_set_new(context->json, "verdict", json_string("unknown"));
+    json_object_set_new(context->json, "verified", json_false());
     const bool ok = judge(context, &planning, suite, &run, err);
     outcome_checks(context->json, ok, &run.verification);
+    shortfall_tell_active(context, &planning);
     if (!ok)
         return false;
-    json_object_set_new(context->json, "verdict", json_string("good"));
-    screen_tell(options,
-                STRV(str_fmt("Generation %ld in %s works: still good%s.", run.generation,
-                             context->places.prefix, suite ? "" : "; PoCL's suite was not run")));
+    answer_working(context, &survey->last);
+    screen_tell(options, conclusion(context, &survey->last, suite));
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "cli/outcome.h"
+#include "cli/shortfall.h"
 #include "cli/verdict.h"
 
 static struct own_install own_install(const struct context *context,
@@ -20,9 +21,10 @@ static struct own_install own_install(const struct context *context,
         .problem = problem,
         .blames_driver = survey->health.fault == FAULT_NO_DRIVER,
         .repair = problem ? verdict_repair(context, planning, NULL) : NULL,
-        .last_failure = survey->last.broken,
+        .last_failure = survey->last.broken.why,
+        .flawed = survey->last.flaw.why,
         .rebuild = rebuild,
-        .verify = outcome_command(context, "verify"),
+        .recheck = verdict_recheck(context, survey->last.broken),
         .use = str_fmt("eval \"$(%s)\"", outcome_command(context, "env")),
     };
 }
@@ -64,6 +66,11 @@ bool visit_examine(struct context *context, struct visit *visit, struct error *e
     };
     if (!doctor_examine(&request, &visit->diagnosis, err))
         return false;
+    const struct installed *installed = &planning->request.installed;
+    if (installed->shortfall.fixes.count)
+        PUSH(visit->diagnosis.findings,
+             shortfall_finding(context, installed->generation, &installed->shortfall,
+                               &planning->survey.last));
     if (visit->store_error.message)
         PUSH(visit->diagnosis.findings, {.id = "store-unreadable",
                                          .severity = SEVERITY_WARNING,

@@ -24,12 +24,19 @@ static void try_all(struct exam *exam)
         exam->tried = MAX(exam->tried, yield_of(&(*vendor)->alone));
 }
 
+/* One right kernel does not outweigh what is known against clsetup's install. */
+static bool is_discredited(const struct own_install *own, const struct platform *platform)
+{
+    return (own->last_failure || own->flawed) && platform->library &&
+           path_is_under(platform->library, STRV(own->prefix));
+}
+
 static void tell_devices(struct exam *exam)
 {
     const platform_list platforms = exam->result.platforms = exam->together.platforms;
     FOR_EACH (platform, platforms) {
         FOR_EACH (device, platform->devices) {
-            if (device->problem)
+            if (device->problem || is_discredited(&exam->request->own, platform))
                 continue;
             struct finding *finding =
                 exam_add(exam, "device-works", SEVERITY_OK, "OpenCL works on %s",

@@ -9,11 +9,12 @@ struct own_install {
     const char *prefix; /* NULL: there is none */
     const char *entry;  /* its .icd, in the store */
     bool cpu_only;
-    const char *problem;                /* why it is broken, or NULL */
-    bool blames_driver;                 /* that problem is the driver's */
-    const char *repair;                 /* the command for that problem */
-    const char *last_failure;           /* why its last verification failed, or NULL */
-    const char *rebuild, *verify, *use; /* the commands that do these */
+    const char *problem;                 /* why it is broken, or NULL */
+    bool blames_driver;                  /* that problem is the driver's */
+    const char *repair;                  /* the command for that problem */
+    const char *last_failure;            /* of a check, if no run has cleared it; or NULL */
+    bool flawed;                         /* a check has met one of its known faults */
+    const char *rebuild, *recheck, *use; /* the commands that do these */
 };
 
 struct doctor_request {

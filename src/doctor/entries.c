@@ -10,10 +10,14 @@
 void judge_own(struct exam *exam)
 {
     const struct own_install *own = &exam->request->own;
-    if (own->last_failure && !own->problem)
-        exam_add(exam, "install-unproven", SEVERITY_WARNING,
-                 "The last verification of clsetup's install failed: %s", own->last_failure)
-            ->fix = own->verify;
+    if (own->last_failure && !own->problem) {
+        struct finding *finding = exam_add(exam, "install-unproven", SEVERITY_ERROR,
+                                           "clsetup's install in %s has failed a check: %s",
+                                           own->prefix, own->last_failure);
+        finding->advice =
+            STRV("That stands until this passes. If it fails again, it names the repair.");
+        finding->fix = own->recheck;
+    }
     if (!own->problem || (own->blames_driver &&
                           exam_fold(exam, exam->blocker, "clsetup's install cannot use the GPU")))
         return;

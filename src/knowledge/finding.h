@@ -33,4 +33,5 @@ finding_list findings_sorted(finding_list findings);
 size_t findings_count(finding_list findings, enum severity severity);
 /* The first with that id, or NULL. */
 struct finding *findings_find(finding_list findings, const char *id);
+json_t *finding_json(const struct finding *finding);
 json_t *findings_json(finding_list findings);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pkg/packages.h"
+#include "plan/fixes.h"
 #include "plan/step.h"
 #include "recipe/catalog.h"
 #include "recipe/vars.h"
@@ -22,9 +23,10 @@ struct installed {
     const char *fault;                   /* why it cannot stay, or NULL */
     bool lost_libraries;                 /* so that its work folder is of no use either */
     bool registered;
-    bool proven;     /* its last verification passed */
+    bool proven;     /* it has passed the suite, and no failure stands */
     bool changed;    /* the machine has, since then */
     bool neighbours; /* other ICDs are registered */
+    struct shortfall shortfall;
 };
 
 struct plan_request {

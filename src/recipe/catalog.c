@@ -16,7 +16,7 @@ static bool load_profile(const char *path, struct profile *profile, struct error
     return document_load(path, &document, err) && profile_read(&document, profile, err);
 }
 
-bool catalog_load(const char *config, strv recipe_dirs, struct catalog *catalog, struct error *err)
+bool recipes_load(const char *config, strv recipe_dirs, struct recipes *recipes, struct error *err)
 {
     strv paths = {0};
     FOR_EACH (dir, recipe_dirs) {
@@ -29,11 +29,17 @@ bool catalog_load(const char *config, strv recipe_dirs, struct catalog *catalog,
     paths = strv_concat(paths, documents_of(config, "recipes"));
     FOR_EACH (path, paths) {
         struct document document;
-        if (!document_load(*path, &document, err) ||
-            !recipes_add(&catalog->recipes, &document, err))
+        if (!document_load(*path, &document, err) || !recipes_add(recipes, &document, err))
             return false;
     }
-    paths = documents_of(config, "profiles");
+    return true;
+}
+
+bool catalog_load(const char *config, strv recipe_dirs, struct catalog *catalog, struct error *err)
+{
+    if (!recipes_load(config, recipe_dirs, &catalog->recipes, err))
+        return false;
+    const strv paths = documents_of(config, "profiles");
     FOR_EACH (path, paths) {
         struct profile profile;
         if (!load_profile(*path, &profile, err))

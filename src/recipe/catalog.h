@@ -11,6 +11,8 @@ struct catalog {
 
 /* `config` may hold recipes/ and profiles/; each of `recipe_dirs` must exist. */
 bool catalog_load(const char *config, strv recipe_dirs, struct catalog *catalog, struct error *err);
+/* Only the recipes. With no `config` and no `recipe_dirs`, those that are built in. */
+bool recipes_load(const char *config, strv recipe_dirs, struct recipes *recipes, struct error *err);
 
 /* Finds a profile by its name, or reads it from a file and adds it. */
 bool catalog_profile(struct catalog *catalog, const char *name_or_file, struct profile *profile,

@@ -33,6 +33,9 @@ static const struct section_spec pocl_schema[] = {
     RULES("cmake", TYPE, cmake, KEY("define", VALUE_TEMPLATE, struct list_rule, items, KEY_LIST)),
     RULES("patch", TYPE, patches,
           KEY("file", VALUE_ATTACHMENT, struct file_rule, file, KEY_REQUIRED)),
+    RULES("fix", TYPE, fixes, KEY("patch", VALUE_NAME, struct fix_rule, patch, KEY_REQUIRED),
+          KEY("wrong", VALUE_TEXT, struct fix_rule, wrong, KEY_REQUIRED),
+          KEY("fails_maths", VALUE_BOOL, struct fix_rule, fails_maths, KEY_OPTIONAL)),
     RULES("file", TYPE, files, KEY("file", VALUE_ATTACHMENT, struct file_rule, file, KEY_REQUIRED)),
     RULES("copy", TYPE, copies, KEY("from", VALUE_TEMPLATE, struct copy_rule, from, KEY_REQUIRED),
           KEY("to", VALUE_RELATIVE, struct copy_rule, to, KEY_REQUIRED)),
@@ -88,10 +91,10 @@ static bool add_pocl(struct recipes *recipes, const struct document *document, s
     if (!schema_fill(pocl_schema, document, &recipe, err))
         return false;
     recipe.on_request = *document->path != '/' && !recipe.tested_llvm.count;
+    bool replaced = false;
     FOR_EACH (other, recipes->pocl)
-        if (str_eq(other->version, recipe.version))
-            return true;
-    PUSH(recipes->pocl, recipe);
+        replaced = replaced || str_eq(other->version, recipe.version);
+    PUSH(*(replaced ? &recipes->replaced : &recipes->pocl), recipe);
     return true;
 }
 

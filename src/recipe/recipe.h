@@ -61,6 +61,14 @@ struct suite_rule {
     long timeout_s;
 };
 
+/* What is wrong with a generation that lacks a patch. */
+struct fix_rule {
+    struct rule rule;
+    const char *patch; /* its file's name, without a number and ".patch" */
+    const char *wrong;
+    bool fails_maths;
+};
+
 struct pocl_recipe {
     const char *name, *version;
     struct source source;
@@ -78,7 +86,9 @@ struct pocl_recipe {
     file_rules patches, files;
     VEC(struct copy_rule) copies;
     VEC(struct suite_rule) suites;
+    VEC(struct fix_rule) fixes;
 };
+typedef VEC(struct pocl_recipe) pocl_recipes;
 
 struct archive_rule {
     struct rule rule;
@@ -112,7 +122,8 @@ struct packages_recipe {
 
 /* In each list, a user's recipe comes before those that it overrides. */
 struct recipes {
-    VEC(struct pocl_recipe) pocl;
+    pocl_recipes pocl;
+    pocl_recipes replaced; /* by one of the same version in `pocl` */
     VEC(struct cuda_recipe) cuda;
     VEC(struct packages_recipe) packages;
 };

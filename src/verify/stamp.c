@@ -1,8 +1,10 @@
 #include "verify/stamp.h"
 
+#include "base/assets.h"
 #include "base/fs.h"
 #include "base/sha256.h"
 
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
@@ -53,4 +55,15 @@ const char *stamp_lasting(strv paths, const char *store)
     FOR_EACH (path, paths)
         PUSH(marks, lasting_mark(*path, store));
     return sha256_text(strv_join(marks, "\n"));
+}
+
+/* FNV-1a, because libcrypto reads files of its own when it starts. */
+const char *stamp_recipes(void)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (const struct asset *asset = assets; asset->name; asset++)
+        if (str_starts(asset->name, "recipes/") && str_ends(asset->name, ".ini"))
+            for (const char *c = asset->text; *c; c++)
+                hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
+    return str_fmt("%" PRIx64, hash);
 }

@@ -1,4 +1,4 @@
-/* Two quick ways to tell that the kernel and some files are as they were. */
+/* Quick ways to tell that the kernel, some files and clsetup's recipes are as they were. */
 #pragma once
 
 #include "base/str.h"
@@ -12,3 +12,5 @@ const char *stamp_exact(strv paths);
 /* Stays the same when WSL starts again, which makes its device, its driver's files and the linker's
  * cache anew. Paths below `store` count as in stamp_exact(). */
 const char *stamp_lasting(strv paths, const char *store);
+/* Changes with the built-in recipes, and so with any upgrade of clsetup that brings a fix. */
+const char *stamp_recipes(void);

@@ -78,8 +78,9 @@ static bool rerun_alone(const struct round *round, struct ctest_report *report, 
             return false;
         if (strv_has(ctest_read(result.out).passed, *test)) {
             PUSH(report->passed, *test);
-            journal_say(round->verification->journal, EVENT_NOTE, "%s passed when rerun alone",
-                        *test);
+            const char *detail = str_fmt("%s passed when rerun alone, after it had failed", *test);
+            verification_add(round->verification,
+                             (struct check){"rerun", "warn", detail, round->device, 0});
         } else if (strv_has(request->known, *test)) {
             PUSH(*notes, str_fmt("%s (known to fail on this kind of machine)", *test));
         } else if (strv_has(request->accepted, *test)) {

@@ -43,12 +43,15 @@ struct survey survey_make(const struct generation *generation, const char *prefi
     return survey;
 }
 
-void survey_save(const struct survey *survey, const struct verification *verification,
-                 const char *broken, const char *proofs, const struct journal *journal)
+void survey_update(struct survey *survey, const struct verification *verification,
+                   struct tally tally)
 {
-    struct proof proof = broken ? survey->last : survey->now;
+    const struct failure broken = failure_after(survey->last.broken, tally.passed, tally.broken);
+    struct proof proof = broken.why ? survey->last : survey->now;
     proof.broken = broken;
-    if (verification && !broken) {
+    proof.flaw = failure_after(survey->last.flaw, tally.passed, tally.flaw);
+    proof.suite_passed |= tally.passed >= WEIGHT_SUITE;
+    if (tally.passed && !broken.why) {
         proof.time = str_time(time(NULL));
         proof.platform = verification->platform;
         proof.checks = verification->checks;
@@ -56,14 +59,13 @@ void survey_save(const struct survey *survey, const struct verification *verific
         if (!verification->slow)
             proof.rates = verification->checks;
     }
-    struct error err = {0};
-    if (!proof_save(proofs, proof.prefix, &proof, &err))
-        journal_say(journal, EVENT_WARNING, "this result is not remembered: %s", err.message);
+    survey->last = proof;
 }
 
 bool proof_holds(const struct proof *proof)
 {
-    if (!proof || !proof->time || proof->broken)
+    if (!proof || !proof->time || proof->broken.why ||
+        !str_eq(proof->recipes_stamp, stamp_recipes()))
         return false;
     return str_eq(proof->stamp, stamp_exact(proof->watched)) ||
            str_eq(proof->lasting_stamp, stamp_lasting(proof->watched, proof->prefix));

@@ -17,10 +17,16 @@ struct survey {
 struct survey survey_make(const struct generation *generation, const char *prefix,
                           const char *vendors, const struct facts *facts, const char *proofs);
 
-/* Saves the outcome: that `verification` passed, or with `broken` why it did not. Without a
- * verification, that nothing of note has changed. Failing to save is only a warning. */
-void survey_save(const struct survey *survey, const struct verification *verification,
-                 const char *broken, const char *proofs, const struct journal *journal);
+/* What a run of checks came to. */
+struct tally {
+    enum weight passed; /* all checks up to this one did */
+    struct failure broken, flaw;
+};
 
-/* Whether all is as it was at a good verification. Calls only stat and uname. */
+/* Makes `last` what is known after that run. While a failure stands, the last good run stays. */
+void survey_update(struct survey *survey, const struct verification *verification,
+                   struct tally tally);
+
+/* Whether all is as it was at a good verification, with nothing new to tell. Calls only stat and
+ * uname. */
 bool proof_holds(const struct proof *proof);

@@ -300,7 +300,7 @@ EOF
     TINY_LOG=broken finds 1 error:device-fails
     says device-fails "--rebuild"
     TINY_FAULT=edge exits 1 verify --quick "${where[@]}"
-    finds 0 warning:install-unproven
+    finds 1 error:install-unproven
     rm "$store/gen/1/lib/libtiny.so"
     finds 1 error:install-broken
     says install-broken "libtiny.so is missing" "clsetup install --"

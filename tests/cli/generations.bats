@@ -41,15 +41,24 @@
     active 2
 }
 
-@test "an unverified install is unverified until a verify passes, or an install checks it" {
+@test "an unverified install is unverified until verify or install has run the suite" {
     tiny
     installs 0 --no-verify
+    verifies 0 --if-changed
+    has "It is unverified until PoCL's suite has passed"
+    silent
+    verifies 0 --quick --json
+    json '[.verdict, .verified]' '["good",false]'
     exits 0 status "${where[@]}"
     has "unverified, active"
-    exits 0 verify "${where[@]}" --if-changed
-    has "still good"
-    exits 0 status "${where[@]}"
-    lacks unverified
+    installs 0 --no-verify
+    has "but unverified"
+    installs 0 --dry-run
+    has "Run PoCL's test suite"
+    verifies 0
+    verifies 0 --quick
+    exits 0 status "${where[@]}" --json
+    json '.generations[0].verified' true
     rm "$HOME/.local/state/clsetup/verified.json"
     installs 0 --json
     json '[.generation, [.steps[].kind]]' '[1,["verify","tests","suite"]]'

@@ -205,7 +205,7 @@ EOF
     mv absent driver
     exits 0 verify --if-changed "${where[@]}"
     mv driver absent
-    exits 0 status "${where[@]}"
+    exits 1 status "${where[@]}"
     has "broken, active"
 }
 

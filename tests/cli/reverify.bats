@@ -4,16 +4,6 @@
 # shellcheck source=tests/cli/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
-# verifies STATUS [OPTION...]
-verifies() {
-    exits "$1" verify --prefix "$store" "${@:2}"
-}
-
-silent() {
-    verifies 0 --if-changed
-    [[ -z $output$stderr ]] || complain "it has printed something"
-}
-
 update_driver() {
     sed -i 's/12080/13000/; s/572.16/580.88/' driver/fake-gpus
     echo newer >>driver/libcuda.so.1
@@ -124,7 +114,7 @@ update_driver() {
     TINY_FAULT=edge verifies 1 --json
     json '[.ok, .verdict]' '[false,"broken"]'
     local answer=$output
-    exits 0 status "${where[@]}"
+    exits 1 status "${where[@]}"
     has "broken, active"
     TINY_FAULT=edge verifies 1 --if-changed
     TINY_FAULT=edge installs 1

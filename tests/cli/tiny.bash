@@ -77,6 +77,17 @@ installs() {
     exits "$1" install --yes "${choose[@]}" "${where[@]}" "${@:2}"
 }
 
+# verifies STATUS [OPTION...]
+verifies() {
+    exits "$1" verify --prefix "$store" "${@:2}"
+}
+
+# The check at login has nothing to say.
+silent() {
+    verifies 0 --if-changed
+    [[ -z $output$stderr ]] || complain "it has printed something"
+}
+
 nothing_registered() {
     [[ ! -e $store/current && ! -L $vendors/clsetup-pocl.icd && ! -e $store/gen/1 ]] ||
         complain "something was registered"

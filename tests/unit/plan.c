@@ -112,3 +112,63 @@ TEST(an_untested_release_comes_only_on_request)
     assert_true(plan_make(&facts, &request, &plan, &(struct error){0}));
     assert_string_equal(plan.choices.pocl.version, "7.2");
 }
+
+static strv missing_names(const struct shortfall *shortfall)
+{
+    strv names = {0};
+    FOR_EACH (fix, shortfall->fixes)
+        PUSH(names, fix->name);
+    return names;
+}
+
+TEST(each_shipped_fix_is_missed_without_its_patch_and_by_no_new_install)
+{
+    const struct catalog *catalog = builtin_catalog();
+    const struct facts facts = bare_machine();
+    const struct plan plan =
+        plan_for(&facts, (struct plan_request){.catalog = catalog, .settings.devices = "cuda,cpu"});
+    struct receipt receipt = {.choices = plan.choices, .build = plan.build};
+    assert_int_equal(shortfall_of(&receipt, &catalog->recipes, &facts).fixes.count, 0);
+
+    /* Whatever its conditions, a fix that names no patch of the series would never be told. */
+    receipt.build.series = (build_files){0};
+    size_t shipped = 0;
+    FOR_EACH (recipe, catalog->recipes.pocl) {
+        FOR_EACH (fix, recipe->fixes) {
+            fix->rule.when = (strv){0};
+            receipt.choices.pocl.version = recipe->version;
+            const struct shortfall shortfall = shortfall_of(&receipt, &catalog->recipes, &facts);
+            if (!fixes_have(shortfall.fixes, fix->rule.label))
+                fail_msg("[fix %s] names no patch of the series", fix->rule.label);
+            shipped++;
+        }
+    }
+    assert_true(shipped > 0);
+}
+
+TEST(a_generation_of_the_first_release_lacks_only_the_later_fixes_of_its_devices)
+{
+    struct catalog first = {0};
+    assert_true(catalog_load(NULL, STRV("tests/stored/1/recipes"), &first, &(struct error){0}));
+    const struct recipes *today = &builtin_catalog()->recipes;
+    const struct facts facts = bare_machine();
+    const struct plan plan = plan_for(&facts, (struct plan_request){.catalog = &first});
+    struct receipt receipt = {.choices = plan.choices, .build = plan.build};
+    struct shortfall shortfall = shortfall_of(&receipt, today, &facts);
+    const strv names = missing_names(&shortfall);
+    assert_true(strv_has(names, "host-pointer"));
+    assert_false(strv_has(names, "sub-buffer") || strv_has(names, "llvm-18"));
+    assert_false(shortfall.overridden || shortfall.other_release);
+
+    /* With its recipe still in use, an install would build the same again. */
+    shortfall = shortfall_of(&receipt, &first.recipes, &facts);
+    assert_list(missing_names(&shortfall), strv_join(names, "|"));
+    assert_true(shortfall.overridden);
+
+    receipt.choices.pocl.version = "7.2";
+    shortfall = shortfall_of(&receipt, today, &facts);
+    assert_true(shortfall.other_release && fixes_have(shortfall.fixes, "host-pointer"));
+    assert_string_equal(shortfall.release, "6.0");
+    receipt.choices.pocl.version = "9.9";
+    assert_int_equal(shortfall_of(&receipt, today, &facts).fixes.count, 0);
+}

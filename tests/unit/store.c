@@ -1,6 +1,7 @@
 #include "store/store.h"
 #include "base/fs.h"
 #include "store/changes.h"
+#include "store/proof.h"
 #include "unit.h"
 
 #include <sys/stat.h>
@@ -141,6 +142,33 @@ TEST(a_store_that_leads_elsewhere_is_refused)
     unit_file(prefix, CHANGES_NAME, "{\"format\": 1, \"entries\": [{\"path\": \"/no/entry\"}]}");
     assert_false(changes_unregister(prefix, &err));
     assert_has(err.message, "is damaged");
+}
+
+TEST(a_failure_gives_way_only_to_a_run_of_its_own_weight)
+{
+    const struct failure none = {0};
+    for (long weight = WEIGHT_QUICK; weight <= WEIGHT_ALL; weight++) {
+        const struct failure old = {"old", weight};
+        for (enum weight run = WEIGHT_QUICK; run <= WEIGHT_ALL; run++) {
+            const struct failure found = {"new", run};
+            assert_ptr_equal(failure_after(old, run, none).why, run < weight ? old.why : NULL);
+            assert_string_equal(failure_after(old, WEIGHT_NONE, found).why,
+                                run < weight ? "old" : "new");
+        }
+    }
+}
+
+TEST(a_users_file_without_weights_keeps_its_failure_and_claims_no_suite)
+{
+    const char *dir = unit_dir();
+    unit_file(dir, "verified.json",
+              "{\"format\": 1, \"stores\": [{\"prefix\": \"/p\", \"generation\": 1, \"created\": "
+              "\"then\", \"time\": \"later\", \"broken\": \"why\"}]}");
+    const struct generation generation = {.number = 1, .receipt.created = "then"};
+    const struct proof proof = proof_of(path_join(dir, "verified.json"), "/p", &generation);
+    assert_string_equal(proof.broken.why, "why");
+    assert_int_equal(proof.broken.weight, WEIGHT_SUITE);
+    assert_false(proof.suite_passed);
 }
 
 /* `now` may have more members than `stored`, and nothing else may differ. */

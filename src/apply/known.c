@@ -1,0 +1,45 @@
+/* Telling the faults that an earlier generation is known to have from new ones. */
+#include "apply/steps.h"
+#include "base/interrupt.h"
+
+static bool is_known(const struct run *run, const struct check *check)
+{
+    if (!str_eq(check->name, "maths"))
+        return false;
+    FOR_EACH (device, run->verification.platform.devices)
+        FOR_EACH (kind, run->request->installed.shortfall.maths_fails_on)
+            if (str_eq(device->name, check->device) && str_eq(device->type, device_type_of(*kind)))
+                return true;
+    return false;
+}
+
+bool step_verify_knowing(struct run *run, const struct step *step, struct error *err)
+{
+    if (step_verify(run, step, err))
+        return true;
+    /* A new build has no excuse. */
+    if (!run->plan->generation || interrupt_pending())
+        return false;
+    const check_list checks = run->verification.checks;
+    size_t known = 0;
+    FOR_EACH (check, checks) {
+        if (!str_eq(check->status, "fail"))
+            continue;
+        if (!is_known(run, check))
+            return false;
+        known++;
+    }
+    if (!known)
+        return false;
+    FOR_EACH (check, checks) {
+        if (!str_eq(check->status, "fail"))
+            continue;
+        run->known_fault =
+            str_fmt("the maths check failed on %s: %s", check->device, check->detail);
+        check->status = "warn";
+        check->detail = str_fmt("a known fault of this generation: %s", check->detail);
+    }
+    journal_say(run->journal, EVENT_NOTE, "that is known of this generation, which lacks fixes");
+    *err = (struct error){0};
+    return true;
+}
