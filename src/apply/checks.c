@@ -5,6 +5,7 @@
 
 bool step_verify(struct run *run, const struct step *step, struct error *err)
 {
+    run->verification.all_builtins = run->full_suite;
     return verify_native(&run->verification, err);
 }
 

@@ -1,9 +1,17 @@
 #include "probe/kernel.h"
 
 #include "base/interrupt.h"
+#include "base/journal.h"
 #include "probe/api.h"
 
+#include <fcntl.h>
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    MOST_PRINTED = 1 << 16,
+};
 
 struct buffer {
     cl_mem memory;
@@ -70,7 +78,7 @@ bool kernel_build(const struct device *device, const struct kernel_source *sourc
     if (compilation.status != CL_SUCCESS)
         return FAIL(err, ERROR_FAILED, NULL,
                     "the kernel does not compile (OpenCL error %ld): %.500s", compilation.status,
-                    strv_join(str_split(compilation.log, "\n"), "; "));
+                    strv_join(lines_that_matter(str_split(compilation.log, "\n")), "; "));
     cl_int status = 0;
     built->queue = api.clCreateCommandQueue(built->context, device->id, 0, &status);
     if (!succeeded("clCreateCommandQueue", status, err))
@@ -98,12 +106,12 @@ bool kernel_add_int(struct kernel *kernel, int value, struct error *err)
     return add_argument(kernel, sizeof(value), &value, err);
 }
 
-bool kernel_add_floats(struct kernel *kernel, const float *data, size_t count,
-                       struct buffer **buffer, struct error *err)
+bool kernel_add_bytes(struct kernel *kernel, const void *data, size_t size, struct buffer **buffer,
+                      struct error *err)
 {
     struct buffer *made = NEW(struct buffer);
     cl_int status = 0;
-    made->size = count * sizeof(*data);
+    made->size = size;
     made->memory = api.clCreateBuffer(kernel->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
                                       made->size, (void *)data, &status);
     if (!succeeded("clCreateBuffer", status, err))
@@ -112,6 +120,12 @@ bool kernel_add_floats(struct kernel *kernel, const float *data, size_t count,
     if (buffer)
         *buffer = made;
     return add_argument(kernel, sizeof(cl_mem), &made->memory, err);
+}
+
+bool kernel_add_floats(struct kernel *kernel, const float *data, size_t count,
+                       struct buffer **buffer, struct error *err)
+{
+    return kernel_add_bytes(kernel, data, count * sizeof(*data), buffer, err);
 }
 
 bool kernel_run(struct kernel *kernel, const struct launch *launch, struct error *err)
@@ -124,6 +138,26 @@ bool kernel_run(struct kernel *kernel, const struct launch *launch, struct error
                        err))
             return false;
     return succeeded("clFinish", api.clFinish(kernel->queue), err);
+}
+
+bool kernel_run_printing(struct kernel *kernel, const struct launch *launch, const char **printed,
+                         struct error *err)
+{
+    fflush(stdout);
+    const int file = memfd_create("printed", MFD_CLOEXEC);
+    const int before = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
+    if (file < 0 || before < 0 || dup2(file, STDOUT_FILENO) < 0)
+        return FAIL_ERRNO(err, "capture", "standard output");
+    const bool ran = kernel_run(kernel, launch, err);
+    fflush(stdout);
+    dup2(before, STDOUT_FILENO);
+    close(before);
+    char *text = arena_alloc(MOST_PRINTED + 1);
+    const bool taken =
+        pread(file, text, MOST_PRINTED, 0) >= 0 || FAIL_ERRNO(err, "read", "standard output");
+    close(file);
+    *printed = text;
+    return ran && taken;
 }
 
 bool kernel_time(struct kernel *kernel, const struct launch *launch, int runs, double *seconds,
@@ -151,7 +185,7 @@ bool kernel_write(struct kernel *kernel, const struct buffer *buffer, const floa
            succeeded("clFinish", api.clFinish(kernel->queue), err);
 }
 
-bool kernel_read(struct kernel *kernel, const struct buffer *buffer, float *data, struct error *err)
+bool kernel_read(struct kernel *kernel, const struct buffer *buffer, void *data, struct error *err)
 {
     return succeeded("clEnqueueReadBuffer",
                      api.clEnqueueReadBuffer(kernel->queue, buffer->memory, CL_TRUE, 0,

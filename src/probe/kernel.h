@@ -31,7 +31,9 @@ bool kernel_build(const struct device *device, const struct kernel_source *sourc
 /* Forgets the arguments and frees their buffers. */
 void kernel_reset(struct kernel *kernel);
 bool kernel_add_int(struct kernel *kernel, int value, struct error *err);
-/* Copies `count` floats to a new buffer on the device. `buffer` may be NULL. */
+/* These copy to a new buffer on the device. `buffer` may be NULL. */
+bool kernel_add_bytes(struct kernel *kernel, const void *data, size_t size, struct buffer **buffer,
+                      struct error *err);
 bool kernel_add_floats(struct kernel *kernel, const float *data, size_t count,
                        struct buffer **buffer, struct error *err);
 
@@ -43,10 +45,12 @@ struct launch {
 
 /* Launches, and waits. */
 bool kernel_run(struct kernel *kernel, const struct launch *launch, struct error *err);
+/* The same, and takes what is on standard output by the time the kernel is complete. */
+bool kernel_run_printing(struct kernel *kernel, const struct launch *launch, const char **printed,
+                         struct error *err);
 /* The quickest of `runs` such runs, by the host's clock. A slow kernel gets only three. */
 bool kernel_time(struct kernel *kernel, const struct launch *launch, int runs, double *seconds,
                  struct error *err);
 bool kernel_write(struct kernel *kernel, const struct buffer *buffer, const float *data,
                   struct error *err);
-bool kernel_read(struct kernel *kernel, const struct buffer *buffer, float *data,
-                 struct error *err);
+bool kernel_read(struct kernel *kernel, const struct buffer *buffer, void *data, struct error *err);

@@ -159,6 +159,12 @@ void opencl_ask_abilities(struct device *device)
     device->c_versions = c_versions_of(id);
     const cl_ulong queue = device_number(id, CL_DEVICE_QUEUE_ON_HOST_PROPERTIES);
     const strv extensions = str_split(device_value(id, CL_DEVICE_EXTENSIONS).bytes, " ");
+    const cl_ulong floats = device_number(id, CL_DEVICE_SINGLE_FP_CONFIG);
+    device->extensions = extensions;
+    device->float_denormals = floats & CL_FP_DENORM;
+    device->exact_divide = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    device->half_denormals = strv_has(extensions, "cl_khr_fp16") &&
+                             device_number(id, CL_DEVICE_HALF_FP_CONFIG) & CL_FP_DENORM;
     const struct {
         const char *name;
         bool has;

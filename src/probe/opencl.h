@@ -20,6 +20,8 @@ struct device {
 
     /* These stay in the child. */
     size_t max_group_size, local_bytes, max_buffer_bytes, compute_units, float_width;
+    strv extensions;
+    bool float_denormals, half_denormals, exact_divide;
 };
 
 struct platform {
@@ -37,5 +39,5 @@ bool opencl_platforms(const char *loader, platform_list *platforms, struct error
 bool opencl_device(strv args, const struct device **device, struct error *err);
 /* Adds those of one ICD, without a loader. */
 bool opencl_icd_platforms(const char *library, platform_list *platforms, struct error *err);
-/* Fills the vendor, the versions and the features. */
+/* Fills the vendor, the versions, the features, the extensions and how it treats floats. */
 void opencl_ask_abilities(struct device *device);

@@ -1,44 +1,12 @@
 #include "verify/compute.h"
 
-#include "base/assets.h"
+#include "builtins/check.h"
 #include "store/receipt.h"
-#include "verify/product.h"
 #include "verify/sgemm.h"
 
-#include <math.h>
-
 enum {
-    POINTS = 256,
     TIMED_RUNS = 3,
 };
-
-static bool compute_maths(const struct device *device, struct check *check, struct error *err)
-{
-    const struct kernel_source source = {asset_text("src/verify/kernels/maths.cl"), "maths", NULL};
-    float in[POINTS];
-    float *out = floats_unset(POINTS);
-    for (int i = 0; i < POINTS; i++)
-        in[i] = 0.5F + (float)i / POINTS;
-    struct kernel *kernel = NULL;
-    struct buffer *result = NULL;
-    if (!kernel_build(device, &source, &kernel, err) ||
-        !kernel_add_floats(kernel, in, POINTS, NULL, err) ||
-        !kernel_add_floats(kernel, out, POINTS, &result, err) ||
-        !kernel_run(kernel, &(struct launch){.global = {POINTS, 1}}, err) ||
-        !kernel_read(kernel, result, out, err))
-        return false;
-    for (int i = 0; i < POINTS; i++) {
-        const double x = in[i];
-        const double right = sin(x) + cos(x) * exp(x) + log(x) + pow(x, 1.5) + atan(x) + tanh(x);
-        /* OpenCL allows these functions 16 units in the last place; written so that NaN fails. */
-        if (!(fabs(out[i] - right) <= 1e-5 * fabs(right)))
-            return FAIL(err, ERROR_FAILED, NULL, "wrong result: %g where %g is right", out[i],
-                        right);
-    }
-    check->detail = str_fmt("7 functions%s are right at %d points",
-                            str_eq(device->type, "gpu") ? " from libdevice" : "", POINTS);
-    return true;
-}
 
 static bool compute_sgemm(const struct device *device, struct check *check, struct error *err)
 {
@@ -58,10 +26,14 @@ static bool compute_sgemm(const struct device *device, struct check *check, stru
 
 bool compute_probe(strv args, json_t **answer, struct error *err)
 {
+    if (strv_has(args, "part"))
+        return builtins_part_probe(args, answer, err);
     const struct device *device = NULL;
     struct check check = {0};
-    if (!opencl_device(args, &device, err) ||
-        !(strv_has(args, "sgemm") ? compute_sgemm : compute_maths)(device, &check, err))
+    const bool passed = strv_has(args, "sgemm") ? opencl_device(args, &device, err) &&
+                                                      compute_sgemm(device, &check, err)
+                                                : builtins_check(args, &check.detail, err);
+    if (!passed)
         return false;
     *answer = record_encode(&check_record, &check);
     return true;

@@ -8,6 +8,7 @@
 
 enum {
     CHECK_TIMEOUT_S = 300,
+    ALL_BUILTINS_TIMEOUT_S = 3600,
 };
 
 bool verification_env(const struct verification *verification, strv libraries, strv *env,
@@ -81,14 +82,16 @@ static void compare_rate(struct verification *verification, const struct check *
     verification_add(verification, (struct check){"speed", "warn", detail, check->device, 0});
 }
 
-/* Side by side, as each spends most of its time on waking the device and on compiling. The maths
- * kernel is long done when the SGEMM is timed. */
+/* On a GPU they run side by side, as each spends most of its time on waking the device and on
+ * compiling. Where the first would take the device from the SGEMM that is timed, they take turns.
+ */
 static void run_checks(struct verification *verification, size_t number, strv env, strv *failures,
                        strv *noise)
 {
     static const char *const names[] = {"maths", "sgemm"};
-    static const char *const titles[] = {"the maths kernel", "the SGEMM"};
-    const char *device = verification->platform.devices.items[number].name;
+    static const char *const titles[] = {"the built-in functions", "the SGEMM"};
+    const struct device *listed = &verification->platform.devices.items[number];
+    const char *device = listed->name;
     struct proc procs[COUNT(names)];
     struct proc_result results[COUNT(names)];
     for (size_t i = 0; i < COUNT(names); i++)
@@ -97,7 +100,13 @@ static void run_checks(struct verification *verification, size_t number, strv en
             .env = env,
             .timeout_s = CHECK_TIMEOUT_S,
         });
-    journal_run_all(verification->journal, procs, results, COUNT(names));
+    if (verification->all_builtins) {
+        procs[0].argv = strv_concat(procs[0].argv, STRV("all"));
+        procs[0].timeout_s = ALL_BUILTINS_TIMEOUT_S;
+    }
+    const size_t together = str_eq(listed->type, "gpu") && !verification->all_builtins ? 2 : 1;
+    for (size_t i = 0; i < COUNT(names); i += together)
+        journal_run_all(verification->journal, procs + i, results + i, together);
     for (size_t i = 0; i < COUNT(names); i++) {
         struct check check = {0};
         struct error problem = {0};
@@ -108,7 +117,8 @@ static void run_checks(struct verification *verification, size_t number, strv en
         check.device = device;
         verification_add(verification, check);
         compare_rate(verification, &check);
-        *noise = strv_concat(*noise, problem.details);
+        /* The first prints only the wrong functions, of which its message has just a few. */
+        *noise = strv_concat(*noise, i == 0 ? problem.output : problem.details);
         if (!passed)
             PUSH(*failures, str_fmt("%s failed on %s", titles[i], device));
     }

@@ -9,7 +9,8 @@ struct verification {
     strv devices;        /* the kinds that must be there: cuda, cpu */
     const char *scratch; /* a folder of its own, emptied on use */
     const struct journal *journal;
-    check_list rates; /* earlier checks, whose SGEMM rates this one's are compared with */
+    check_list rates;  /* earlier checks, whose SGEMM rates this one's are compared with */
+    bool all_builtins; /* the whole table, and not only what every install runs */
     /* Results. */
     struct platform platform;
     check_list checks;
@@ -17,7 +18,7 @@ struct verification {
     const char *rival; /* the .icd file of one that it does not work beside */
 };
 
-/* Lists the devices, then runs the maths kernel and the SGEMM on each. */
+/* Lists the devices, then checks the built-in functions and the SGEMM on each. */
 bool verify_native(struct verification *verification, struct error *err);
 
 struct suite_request {

@@ -21,6 +21,34 @@
     nothing_registered
 }
 
+@test "a built-in function that is wrong is refused, and named with its input" {
+    tiny
+    TINY_FAULT=bit installs 1 --json
+    json '[.ok, (.checks[] | .status)]' '[false,"pass","fail","pass"]'
+    has "built-in functions is wrong: operator*(float, float) of 0.5 (0x1p-1), 0.5 (0x1p-1)"
+    has "gives 0.25000003 (0x1.000002p-2) where 0.25 (0x1p-2) is right, exactly"
+    nothing_registered
+}
+
+@test "the message names three wrong functions, and the details have them all" {
+    tiny
+    installs 0
+    TINY_FAULT=mute exits 1 verify "${where[@]}" --quick --json
+    json '.checks[1].detail | [test("^5 of .* are wrong: .*; and more$"), test("v4hld")]' '[true,false]'
+    TINY_FAULT=mute exits 1 verify "${where[@]}" --quick
+    has 'printf("%5d", 10) prints nothing where [   10] is right'
+    has "prints nothing where [1,-2,3,-4] is right"
+}
+
+@test "the one function that does not build, or that kills the compiler, is found" {
+    tiny
+    installs 0
+    TINY_FAULT=missing exits 1 verify "${where[@]}" --quick
+    has "is wrong: tgamma(float) fails: the kernel does not compile (OpenCL error -11): error: no such"
+    TINY_FAULT=fatal exits 1 verify "${where[@]}" --quick
+    has "is wrong: tgamma(float) fails: it crashed"
+}
+
 @test "a CPU device is no success for a GPU profile" {
     tiny
     tiny_gpus
@@ -106,9 +134,11 @@
     [[ ! -e $HOME/tests-run ]]
     exits 0 verify "${where[@]}"
     has "2 passed"
+    grep -qE 'maths: [0-9]{2} built-in functions are right' <<<"$said"
     grep -q "with $store/gen/1/lib" "$HOME/tests-run"
     exits 0 verify "${where[@]}" --all
     has "3 passed"
+    grep -qE 'maths: [0-9]{4} built-in functions are right' <<<"$said"
     TINY_FAULT=edge exits 1 verify "${where[@]}" --json
     json .ok false
 }

@@ -6,6 +6,9 @@
  * that log. A source with the word ABORT kills its compiler. $TINY_FAULT chooses a fault:
  *     edge     the SGEMM leaves out the last column of a matrix that is no multiple of 32
  *     maths    the maths kernel does not compile
+ *     missing, fatal    a call of tgamma on a float does not compile, or kills the compiler
+ *     bit      the first result of the maths kernel has a wrong bit
+ *     mute     printf prints nothing
  *     sgemm, peak, copy, count    that kernel skips its last step
  *     crash    a launch kills the process
  *     slow     the SGEMM takes four times as long
@@ -17,7 +20,6 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
-#include <math.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -47,6 +49,8 @@ struct object {
         struct object *buffer;
     } args[MOST];
     float *data;
+    size_t size;
+    const char *source;
 };
 
 static const cl_icd_dispatch dispatch;
@@ -166,22 +170,34 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
 static cl_program create_program(cl_context context, cl_uint count, const char **texts,
                                  const size_t *lengths, cl_int *status)
 {
-    if (strstr(texts[0], "ABORT"))
+    if (strstr(texts[0], "ABORT") || (has_fault("fatal") && strstr(texts[0], "tgamma(float)")))
         raise(SIGKILL);
-    return make(strstr(texts[0], "void maths") ? "maths" : "", status);
+    struct object *program = make("", status);
+    program->source = texts[0];
+    return (cl_program)program;
+}
+
+/* Why it does not compile, or NULL. */
+static const char *refusal(cl_program program)
+{
+    const char *source = ((const struct object *)program)->source;
+    if (has_fault("maths") && strstr(source, "void maths"))
+        return "no libdevice";
+    if (has_fault("missing") && strstr(source, "tgamma(float)"))
+        return "a remark\nerror: no such symbol";
+    return SETTING("LOG");
 }
 
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
                     const char *options, void (*notify)(cl_program, void *), void *data)
 {
-    const bool fails = SETTING("LOG") || (has_fault("maths") && *((struct object *)program)->name);
-    return fails ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
+    return refusal(program) ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
 }
 
 static cl_int build_info(cl_program program, cl_device_id device, cl_program_build_info what,
                          size_t room, void *out, size_t *size)
 {
-    return answer_text(SETTING("LOG") ?: has_fault("maths") ? "no libdevice" : "", out, size);
+    return answer_text(refusal(program) ?: "", out, size);
 }
 
 static cl_int program_info(cl_program program, cl_program_info what, size_t room, void *out,
@@ -192,7 +208,9 @@ static cl_int program_info(cl_program program, cl_program_info what, size_t room
 
 static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status)
 {
-    return make(name, status);
+    struct object *kernel = make(name, status);
+    kernel->source = ((const struct object *)program)->source;
+    return (cl_kernel)kernel;
 }
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *data,
@@ -200,6 +218,7 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
 {
     struct object *buffer = make("", status);
     buffer->data = memcpy(malloc(size), data, size);
+    buffer->size = size;
     return (cl_mem)buffer;
 }
 
@@ -251,6 +270,23 @@ static void peak(const struct object *kernel, size_t items)
     }
 }
 
+/* It computes nothing, which is left to the tests on a real PoCL. Each result starts as the
+ * complement of the right one, and the comment after a printf says what it prints. */
+static void maths(const struct object *kernel)
+{
+    const struct object *out = kernel->args[1].buffer;
+    unsigned char *bytes = (unsigned char *)out->data;
+    for (size_t i = 0; i < out->size; i++)
+        bytes[i] = ~bytes[i];
+    const char *first = strstr(kernel->source, "(out + ");
+    if (first && has_fault("bit"))
+        bytes[strtoul(first + strlen("(out + "), NULL, 10)] ^= 1;
+    for (const char *at = kernel->source; !has_fault("mute") && (at = strstr(at, "; // "));) {
+        at += strlen("; // ");
+        printf("%.*s\n", (int)strcspn(at, "\n"), at);
+    }
+}
+
 static void each_item(const struct object *kernel, size_t items)
 {
     float *in = kernel->args[0].buffer->data;
@@ -260,11 +296,8 @@ static void each_item(const struct object *kernel, size_t items)
             in[i] = 2 * x;
         else if (strcmp(kernel->name, "count") == 0)
             in[i] = x + 1;
-        else if (strcmp(kernel->name, "copy") == 0)
-            memcpy(kernel->args[1].buffer->data + 4 * i, in + 4 * i, sizeof(float[4]));
         else
-            kernel->args[1].buffer->data[i] =
-                sinf(x) + cosf(x) * expf(x) + logf(x) + powf(x, 1.5F) + atanf(x) + tanhf(x);
+            memcpy(kernel->args[1].buffer->data + 4 * i, in + 4 * i, sizeof(float[4]));
     }
 }
 
@@ -279,6 +312,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel id, cl_uint dimensions, c
         sgemm(kernel);
     else if (strcmp(kernel->name, "peak") == 0)
         peak(kernel, global[0]);
+    else if (strcmp(kernel->name, "maths") == 0)
+        maths(kernel);
     else
         each_item(kernel, global[0]);
     return CL_SUCCESS;

@@ -1,0 +1,181 @@
+#include "builtins/check.h"
+
+#include "base/env.h"
+#include "builtins/part.h"
+
+#include <sched.h>
+
+enum {
+    MOST_CHILDREN = 6, /* each takes some of a GPU's memory */
+    PART_LANES = 900,  /* the code of a program grows with the sum of its widths */
+    PIECES = 4,
+    PART_TIMEOUT_S = 240,
+    /* For how long broken parts are divided. */
+    QUICK_SEARCH_S = 40,
+    WHOLE_SEARCH_S = 900,
+    NAMED = 3,
+};
+
+struct part {
+    size_t first, count;
+};
+
+struct search {
+    strv device;
+    bool all;
+    overload_list overloads;
+    VEC(struct part) parts;
+    double deadline;
+    bool device_works; /* some program has run */
+    struct part_result total;
+};
+
+static overload_list overloads_of(overload_list all, struct part part)
+{
+    return (overload_list){all.items + part.first, part.count};
+}
+
+static void plan_parts(struct search *search)
+{
+    const overload_list all = search->overloads;
+    struct part part = {0};
+    int lanes = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        part.count++;
+        lanes += all.items[i].width;
+        if (i + 1 < all.count && lanes < PART_LANES &&
+            !((all.items[i].row->traits ^ all.items[i + 1].row->traits) & EXACT_DIVIDE))
+            continue;
+        PUSH(search->parts, part);
+        part = (struct part){i + 1, 0};
+        lanes = 0;
+    }
+}
+
+static struct proc part_proc(const struct search *search, struct part part)
+{
+    return probe_proc(&(struct probe_call){
+        .args = STRV("compute", search->device.items[0], search->device.items[1], "part",
+                     search->all ? "all" : "quick", str_fmt("%zu", part.first),
+                     str_fmt("%zu", part.count)),
+        .env = env_current(),
+        .timeout_s = PART_TIMEOUT_S,
+    });
+}
+
+static void add_wrong(struct search *search, const char *sentence)
+{
+    fprintf(stderr, "%s\n", sentence);
+    PUSH(search->total.wrong, sentence);
+}
+
+/* Why a part did not run, with what a compiler said as it ended the child. */
+static const char *cause_of(const struct error *problem)
+{
+    if (!problem->details.count || str_has(problem->message, "does not compile"))
+        return problem->message;
+    return str_fmt("%s: %s", problem->message, problem->details.items[0]);
+}
+
+static void divide(struct search *search, struct part part, const char *cause)
+{
+    const overload_list overloads = overloads_of(search->overloads, part);
+    const char *first = overload_title(&overloads.items[0]);
+    if (part.count == 1) {
+        search->total.overloads++;
+        add_wrong(search, str_fmt("%s fails: %s", first, cause));
+    } else if (clock_seconds() > search->deadline) {
+        search->total.overloads += (long)part.count;
+        add_wrong(search, str_fmt("something from %s to %s fails: %s", first,
+                                  overload_title(&overloads.items[part.count - 1]), cause));
+    } else {
+        const size_t size = (part.count + PIECES - 1) / PIECES;
+        for (size_t at = 0; at < part.count; at += size)
+            PUSH(search->parts, {part.first + at, at + size < part.count ? size : part.count - at});
+    }
+}
+
+/* A kernel that calls nothing shows whether a failure is any function's fault. */
+static bool device_works(struct search *search, struct error *err)
+{
+    if (search->device_works)
+        return true;
+    const struct proc proc = part_proc(search, (struct part){0});
+    const struct proc_result result = proc_run(&proc);
+    search->device_works = probe_read(&result, &part_record, &(struct part_result){0}, err);
+    return search->device_works || FAIL(err, ERROR_FAILED, NULL, "%s", cause_of(err));
+}
+
+static bool run_round(struct search *search, size_t first, size_t count, struct error *err)
+{
+    struct proc procs[MOST_CHILDREN];
+    struct proc_result results[MOST_CHILDREN];
+    for (size_t i = 0; i < count; i++)
+        procs[i] = part_proc(search, search->parts.items[first + i]);
+    proc_run_all(procs, results, count);
+    for (size_t i = 0; i < count; i++) {
+        struct part_result result = {0};
+        struct error problem = {0};
+        if (probe_read(&results[i], &part_record, &result, &problem))
+            search->device_works = true;
+        else if (device_works(search, err))
+            divide(search, search->parts.items[first + i], cause_of(&problem));
+        else
+            return false;
+        search->total.overloads += result.overloads;
+        search->total.points += result.points;
+        FOR_EACH (sentence, result.wrong)
+            add_wrong(search, *sentence);
+    }
+    return true;
+}
+
+static size_t count_children(void)
+{
+    cpu_set_t allowed;
+    const size_t cores = sched_getaffinity(0, sizeof(allowed), &allowed) ? 1 : CPU_COUNT(&allowed);
+    return cores < MOST_CHILDREN ? cores : MOST_CHILDREN;
+}
+
+bool builtins_check(strv args, const char **summary, struct error *err)
+{
+    if (args.count < 2)
+        return FAIL(err, ERROR_INPUT, NULL, "a device needs two numbers");
+    struct search search = {.device = args, .all = strv_has(args, "all")};
+    search.overloads = overloads_list(search.all);
+    search.deadline = clock_seconds() + (search.all ? WHOLE_SEARCH_S : QUICK_SEARCH_S);
+    plan_parts(&search);
+    const size_t children = count_children();
+    for (size_t done = 0, count = 0; done < search.parts.count; done += count) {
+        count = search.parts.count - done < children ? search.parts.count - done : children;
+        if (!run_round(&search, done, count, err))
+            return false;
+    }
+    const strv wrong = search.total.wrong;
+    if (wrong.count)
+        return FAIL(
+            err, ERROR_FAILED, NULL, "%zu of %ld built-in functions %s wrong: %s%s", wrong.count,
+            search.total.overloads, wrong.count == 1 ? "is" : "are",
+            strv_join(strv_from(wrong.items, wrong.count < NAMED ? wrong.count : NAMED), "; "),
+            wrong.count > NAMED ? "; and more" : "");
+    *summary = str_fmt("%ld built-in functions are right at %ld points", search.total.overloads,
+                       search.total.points);
+    return true;
+}
+
+bool builtins_part_probe(strv args, json_t **answer, struct error *err)
+{
+    const overload_list all = overloads_list(strv_has(args, "all"));
+    long first = 0;
+    long count = 0;
+    if (args.count != 6 || !str_to_long(args.items[4], &first) ||
+        !str_to_long(args.items[5], &count) || (size_t)(first + count) > all.count)
+        return FAIL(err, ERROR_INPUT, NULL, "a part lies within the %zu overloads", all.count);
+    const struct device *device = NULL;
+    struct part_result result = {0};
+    if (!opencl_device(args, &device, err) ||
+        !part_run(device, overloads_of(all, (struct part){first, count}), &result, err))
+        return false;
+    *answer = record_encode(&part_record, &result);
+    return true;
+}
