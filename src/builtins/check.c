@@ -9,7 +9,9 @@ enum {
     MOST_CHILDREN = 6, /* each takes some of a GPU's memory */
     PART_LANES = 900,  /* the code of a program grows with the sum of its widths */
     PIECES = 4,
-    PART_TIMEOUT_S = 240,
+    /* A part that runs out of time is divided, so only a single overload can fail by this. */
+    PART_TIMEOUT_S = 30,
+    OVERLOADS_PER_S = 10,
     /* For how long broken parts are divided. */
     QUICK_SEARCH_S = 40,
     WHOLE_SEARCH_S = 900,
@@ -21,14 +23,28 @@ struct part {
 };
 
 struct search {
-    strv device;
-    bool all;
+    strv device; /* its two numbers */
+    strv depth;  /* the arguments that choose the overloads */
     overload_list overloads;
     VEC(struct part) parts;
     double deadline;
-    bool device_works; /* some program has run */
+    bool device_works;       /* some program has run */
+    const char *first_break; /* of a part of several overloads, other than by its time */
     struct part_result total;
 };
+
+static bool choose(strv depth, overload_list *chosen, struct error *err)
+{
+    if (depth.count && !str_eq(depth.items[0], "all"))
+        return FAIL(err, ERROR_INPUT, NULL, "'%s' is no depth: give 'all' or nothing",
+                    depth.items[0]);
+    const overload_list overloads = overloads_list(depth.count > 0);
+    FOR_EACH (overload, overloads)
+        if (depth.count < 2 ||
+            strv_glob(strv_from(depth.items + 1, depth.count - 1), overload_title(overload)))
+            PUSH(*chosen, *overload);
+    return chosen->count || FAIL(err, ERROR_INPUT, NULL, "no overload has such a name");
+}
 
 static overload_list overloads_of(overload_list all, struct part part)
 {
@@ -54,12 +70,12 @@ static void plan_parts(struct search *search)
 
 static struct proc part_proc(const struct search *search, struct part part)
 {
+    const strv args = STRV("compute", search->device.items[0], search->device.items[1], "part",
+                           str_fmt("%zu", part.first), str_fmt("%zu", part.count));
     return probe_proc(&(struct probe_call){
-        .args = STRV("compute", search->device.items[0], search->device.items[1], "part",
-                     search->all ? "all" : "quick", str_fmt("%zu", part.first),
-                     str_fmt("%zu", part.count)),
+        .args = strv_concat(args, search->depth),
         .env = env_current(),
-        .timeout_s = PART_TIMEOUT_S,
+        .timeout_s = PART_TIMEOUT_S + (int)part.count / OVERLOADS_PER_S,
     });
 }
 
@@ -89,6 +105,8 @@ static void divide(struct search *search, struct part part, const char *cause)
         add_wrong(search, str_fmt("something from %s to %s fails: %s", first,
                                   overload_title(&overloads.items[part.count - 1]), cause));
     } else {
+        if (!search->first_break && !str_starts(cause, "it gave no answer"))
+            search->first_break = cause;
         const size_t size = (part.count + PIECES - 1) / PIECES;
         for (size_t at = 0; at < part.count; at += size)
             PUSH(search->parts, {part.first + at, at + size < part.count ? size : part.count - at});
@@ -139,11 +157,12 @@ static size_t count_children(void)
 
 bool builtins_check(strv args, const char **summary, struct error *err)
 {
-    if (args.count < 2)
-        return FAIL(err, ERROR_INPUT, NULL, "a device needs two numbers");
-    struct search search = {.device = args, .all = strv_has(args, "all")};
-    search.overloads = overloads_list(search.all);
-    search.deadline = clock_seconds() + (search.all ? WHOLE_SEARCH_S : QUICK_SEARCH_S);
+    if (args.count < 3)
+        return FAIL(err, ERROR_INPUT, NULL, "a device needs two numbers, and then a check");
+    struct search search = {.device = args, .depth = strv_from(args.items + 3, args.count - 3)};
+    if (!choose(search.depth, &search.overloads, err))
+        return false;
+    search.deadline = clock_seconds() + (search.depth.count ? WHOLE_SEARCH_S : QUICK_SEARCH_S);
     plan_parts(&search);
     const size_t children = count_children();
     for (size_t done = 0, count = 0; done < search.parts.count; done += count) {
@@ -158,6 +177,13 @@ bool builtins_check(strv args, const char **summary, struct error *err)
             search.total.overloads, wrong.count == 1 ? "is" : "are",
             strv_join(strv_from(wrong.items, wrong.count < NAMED ? wrong.count : NAMED), "; "),
             wrong.count > NAMED ? "; and more" : "");
+    if (search.first_break)
+        return FAIL(
+            err, ERROR_FAILED, NULL,
+            "the built-in functions are right in small programs, but a larger one fails: %s",
+            search.first_break);
+    if (!search.total.overloads)
+        return FAIL(err, ERROR_INPUT, NULL, "the device lists none of these overloads");
     *summary = str_fmt("%ld built-in functions are right at %ld points", search.total.overloads,
                        search.total.points);
     return true;
@@ -165,11 +191,15 @@ bool builtins_check(strv args, const char **summary, struct error *err)
 
 bool builtins_part_probe(strv args, json_t **answer, struct error *err)
 {
-    const overload_list all = overloads_list(strv_has(args, "all"));
     long first = 0;
     long count = 0;
-    if (args.count != 6 || !str_to_long(args.items[4], &first) ||
-        !str_to_long(args.items[5], &count) || (size_t)(first + count) > all.count)
+    overload_list all = {0};
+    if (args.count < 5 || !str_to_long(args.items[3], &first) ||
+        !str_to_long(args.items[4], &count))
+        return FAIL(err, ERROR_INPUT, NULL, "a part needs two numbers");
+    if (!choose(strv_from(args.items + 5, args.count - 5), &all, err))
+        return false;
+    if ((size_t)(first + count) > all.count)
         return FAIL(err, ERROR_INPUT, NULL, "a part lies within the %zu overloads", all.count);
     const struct device *device = NULL;
     struct part_result result = {0};

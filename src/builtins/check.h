@@ -3,10 +3,11 @@
 
 #include "probe/probe.h"
 
-/* For a probe child, with the arguments PLATFORM DEVICE maths [all]. It loads no OpenCL itself, but
- * has children of its own run the table in parts, and divides a part that does not build or run
- * until the overload is found. Each wrong overload is a line on standard error. */
+/* For a probe child, with the arguments PLATFORM DEVICE maths [all [GLOB...]], where a glob chooses
+ * overloads by their titles. It loads no OpenCL itself, but has children of its own run the table
+ * in parts, and divides a part that does not build or run until the overload is found. Each wrong
+ * overload is a line on standard error. */
 bool builtins_check(strv args, const char **summary, struct error *err);
 
-/* Those children. Arguments: PLATFORM DEVICE part quick|all FIRST COUNT. */
+/* Those children. Arguments: PLATFORM DEVICE part FIRST COUNT [all [GLOB...]]. */
 probe_fn builtins_part_probe;

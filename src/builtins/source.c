@@ -45,13 +45,13 @@ const char *source_write(const struct batch *batch, size_t group)
     PUSH(lines,
          str_fmt(
              "#define ROOM (%d / sizeof(ulong16))\n"
-             "kernel void maths(global const uchar *in, global uchar *out, global ulong16 *all)\n"
+             "kernel void maths(global const uchar *in, global uchar *out, global ulong16 *rooms)\n"
              "{\n"
              "    const size_t i = get_global_id(0);\n"
-             "    local ulong16 shared[%zu * ROOM];\n"
+             "    local ulong16 local_rooms[%zu * ROOM];\n"
              "    ulong16 private_room[ROOM];\n"
-             "    local ulong16 *local_room = shared + get_local_id(0) * ROOM;\n"
-             "    global ulong16 *global_room = all + i * ROOM;",
+             "    local ulong16 *local_room = local_rooms + get_local_id(0) * ROOM;\n"
+             "    global ulong16 *global_room = rooms + i * ROOM;",
              ROOM_BYTES, group));
     for (size_t i = 0; i < batch->members.count; i++)
         PUSH(lines, statement(&batch->members.items[i], i));

@@ -47,6 +47,8 @@
     has "is wrong: tgamma(float) fails: the kernel does not compile (OpenCL error -11): error: no such"
     TINY_FAULT=fatal exits 1 verify "${where[@]}" --quick
     has "is wrong: tgamma(float) fails: it crashed"
+    TINY_FAULT=large exits 1 verify "${where[@]}" --quick
+    has "a larger one fails: the kernel does not compile (OpenCL error -11): too large"
 }
 
 @test "a CPU device is no success for a GPU profile" {

@@ -7,6 +7,7 @@
  *     edge     the SGEMM leaves out the last column of a matrix that is no multiple of 32
  *     maths    the maths kernel does not compile
  *     missing, fatal    a call of tgamma on a float does not compile, or kills the compiler
+ *     large    the maths kernel does not compile with more than 40 calls
  *     bit      the first result of the maths kernel has a wrong bit
  *     mute     printf prints nothing
  *     sgemm, peak, copy, count    that kernel skips its last step
@@ -185,6 +186,8 @@ static const char *refusal(cl_program program)
         return "no libdevice";
     if (has_fault("missing") && strstr(source, "tgamma(float)"))
         return "a remark\nerror: no such symbol";
+    if (has_fault("large") && strstr(source, "call40"))
+        return "too large";
     return SETTING("LOG");
 }
 
