@@ -7,7 +7,7 @@
 
 enum {
     MOST_CHILDREN = 6, /* each takes some of a GPU's memory */
-    PART_LANES = 900,  /* the code of a program grows with the sum of its widths */
+    PART_SIZE = 100,   /* the time that NVIDIA's assembler takes grows with its square */
     PIECES = 4,
     /* A part that runs out of time is divided, so only a single overload can fail by this. */
     PART_TIMEOUT_S = 30,
@@ -55,16 +55,13 @@ static void plan_parts(struct search *search)
 {
     const overload_list all = search->overloads;
     struct part part = {0};
-    int lanes = 0;
     for (size_t i = 0; i < all.count; i++) {
         part.count++;
-        lanes += all.items[i].width;
-        if (i + 1 < all.count && lanes < PART_LANES &&
+        if (i + 1 < all.count && part.count < PART_SIZE &&
             !((all.items[i].row->traits ^ all.items[i + 1].row->traits) & EXACT_DIVIDE))
             continue;
         PUSH(search->parts, part);
         part = (struct part){i + 1, 0};
-        lanes = 0;
     }
 }
 

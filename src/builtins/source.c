@@ -4,7 +4,7 @@
 
 static const char *const names[MOST_ARGUMENTS] = {"x", "y", "z"};
 
-/* A function for each keeps the compiler's time in line with their number. */
+/* Each is a function of its own, so that it shares no code and no folded value with another. */
 static void write_function(strv *lines, const struct member *member, size_t number)
 {
     const struct overload *overload = &member->overload;
