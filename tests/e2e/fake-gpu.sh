@@ -8,6 +8,8 @@ set -euo pipefail
 . "$(dirname "$0")/wsl.bash"
 # shellcheck source=tests/e2e/series.bash
 . "$(dirname "$0")/series.bash"
+# shellcheck source=tests/e2e/language.bash
+. "$(dirname "$0")/language.bash"
 enter_namespace "$@"
 export HOME=$scratch PATH=$checkout/build:$PATH
 cd "$scratch"
@@ -55,13 +57,13 @@ for text in '.maxntid 512' call.uni; do
     refused 'driver refuses' clsetup compile "$checkout/tests/e2e/functions.cl" --vendors vendors
     sed -i /^refuse/d $settings
 done
-echo 'kernel void k(int n) { printf("%d", n); }' >prints.cl
-expect 'compiles on Fake GPU' clsetup compile prints.cl --vendors vendors
-echo 'kernel void k(global float *x, global int *s) { x[0] = lgamma_r(x[0], s); }' >lacking.cl
-refused 'calls lgamma_r.*builtin-missing' clsetup compile lacking.cl --vendors vendors
+echo 'kernel void k(read_only image2d_t i, global int *x) { x[0] = get_image_width(i); }' >lacking.cl
+refused 'calls get_image_width.*builtin-missing' clsetup compile lacking.cl --vendors vendors -- -cl-std=CL1.2
+POCL_CUDA_GPU_ARCH=sm_86 expect 'compiles on Fake GPU' clsetup compile odd.cl --vendors vendors
 POCL_CUDA_GPU_ARCH=sm_999 refused "unknown target CPU 'sm_999'" clsetup compile odd.cl --vendors vendors
 echo 'refuse .entry odd' >>$settings
 refused "driver refuses.*The install is fine" clsetup compile odd.cl --vendors vendors
+refused 'refused by the fake driver' clsetup compile odd.cl --vendors vendors
 echo 'refuse .entry' >>$settings
 refused 'install-at-fault' clsetup compile odd.cl --vendors vendors
 sed -i /^refuse/d $settings
@@ -69,12 +71,17 @@ sed -i /^refuse/d $settings
 step "what the series mends"
 export OCL_ICD_VENDORS=$PWD/vendors/ FAKE_CUDA_VERBOSE=1
 each_wsl expect '^8 of 8 are right' "$checkout/build/pocl-tests"
+expect '^10 of 10 are right' env "POCL_CACHE_DIR=$PWD/cold" "$checkout/build/pocl-tests" cuda
 unset FAKE_CUDA_VERBOSE
 expect '^kernel-nvptx64-sm30-ptx60-63.bc$' find "${library%/lib/*}" -name 'kernel-*.bc' -printf %f
 WSL_WATCHDOG=1 refused 'FAILED sub-buffer' "$checkout/build/pocl-tests" sub-buffer
 
-step "beside a library that registers PoCL's option"
+step "the kernel language"
 llvm_config=$(jq -r .choices.llvm.path result.json)
+options_choose_instructions
+every_overload_assembles "$("$llvm_config" --bindir)/clang" "$ptxas"
+
+step "beside a library that registers PoCL's option"
 read -ra flags < <("$llvm_config" --cxxflags --ldflags --libs | xargs)
 c++ -shared -fPIC -o option.so "$checkout/tests/e2e/option.cpp" "${flags[@]}"
 expect 'Device #0: Fake GPU' env "LD_PRELOAD=$PWD/option.so" clinfo -l

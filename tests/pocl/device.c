@@ -2,7 +2,7 @@
 
 cl_context context;
 cl_command_queue queue;
-static cl_device_id device;
+cl_device_id device;
 
 void open_device(void)
 {
@@ -16,21 +16,37 @@ void open_device(void)
     OK(status);
 }
 
-cl_kernel kernel_of(const char *source)
+cl_program program_of(const char *source)
 {
     cl_int status = 0;
     cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
     OK(status);
-    status = clBuildProgram(program, 1, &device, "-cl-std=CL3.0", NULL, NULL);
-    if (status != CL_SUCCESS) {
-        static char log[1 << 20];
-        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof(log), log, NULL);
-        fputs(log, stderr);
-    }
-    OK(status);
+    return program;
+}
+
+const char *log_of(cl_program program)
+{
+    static char log[1 << 20];
+    OK(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof(log), log, NULL));
+    return log;
+}
+
+cl_kernel kernel_in(cl_program program)
+{
+    cl_int status = 0;
     cl_kernel kernel = clCreateKernel(program, "k", &status);
     OK(status);
     return kernel;
+}
+
+cl_kernel kernel_of(const char *source)
+{
+    cl_program program = program_of(source);
+    const cl_int status = clBuildProgram(program, 1, &device, "-cl-std=CL3.0", NULL, NULL);
+    if (status != CL_SUCCESS)
+        fputs(log_of(program), stderr);
+    OK(status);
+    return kernel_in(program);
 }
 
 cl_mem buffer_of(cl_mem_flags flags, size_t size, void *host)
@@ -50,6 +66,15 @@ void launch(cl_kernel kernel, cl_mem buffer, size_t items)
 void read_back(cl_mem buffer, size_t size, void *to)
 {
     OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, to, 0, NULL, NULL));
+}
+
+void run_group(cl_kernel kernel, size_t items, void *data, size_t size)
+{
+    cl_mem buffer = buffer_of(CL_MEM_COPY_HOST_PTR, size, data);
+    OK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
+    OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &items, 0, NULL, NULL));
+    read_back(buffer, size, data);
+    OK(clReleaseMemObject(buffer));
 }
 
 void *map(cl_mem buffer, cl_map_flags flags, size_t offset, size_t size)

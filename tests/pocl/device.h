@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+extern cl_device_id device;
 extern cl_context context;
 extern cl_command_queue queue;
 
@@ -22,15 +23,24 @@ static inline void equal(const char *file, int line, const char *what, long long
 }
 
 void open_device(void);
-/* The kernel "k" of this source. */
+cl_program program_of(const char *source);
+const char *log_of(cl_program program);
+/* The kernel "k" of a program that is built, or of this source. */
+cl_kernel kernel_in(cl_program program);
 cl_kernel kernel_of(const char *source);
 cl_mem buffer_of(cl_mem_flags flags, size_t size, void *host);
 /* Queues `items` work-items, with the buffer as the first argument. */
 void launch(cl_kernel kernel, cl_mem buffer, size_t items);
 void read_back(cl_mem buffer, size_t size, void *to);
+/* Runs one work-group on a copy of `data`, and copies it back. */
+void run_group(cl_kernel kernel, size_t items, void *data, size_t size);
 void *map(cl_mem buffer, cl_map_flags flags, size_t offset, size_t size);
 void unmap(cl_mem buffer, void *mapped);
 
 void host_pointer(void), shared_memory(void), large_buffers(void), wide_fill(void),
     sub_buffer(void);
 void global_offset(void), launch_values_in_calls(void), linear_ids(void), second_round(void);
+void rotations(void), least_integer(void), fourth_dimension(void), native_lanes(void),
+    generic_pointers(void), ordered_atomics(void), sub_groups(void), printing(void);
+void library(void), own_overloads(void), build_log(void), stale_binary(void), features(void);
+void large_kernel(void), unused_constant(void), aligned_arguments(void);

@@ -1,7 +1,8 @@
-/* Usage: pocl-tests [NAME...]
+/* Usage: pocl-tests [NAME|GROUP...]
  * What the series of patches mends, tried on the first OpenCL device. Each test has a process of
- * its own, as PoCL ends the program at most faults. The kernels are simple enough for the fake
- * driver, unless a test is run only by its name. */
+ * its own, as PoCL ends the program at most faults. The group "any", which is the default, suits
+ * every device. "cuda" is for that device, also over the fake driver, and "gpu" needs a real one.
+ */
 #include "device.h"
 
 #include <stdbool.h>
@@ -14,17 +15,33 @@
 static const struct test {
     const char *name;
     void (*run)(void);
-    bool only_by_name;
+    const char *group;
 } tests[] = {
-    {"host-pointer", host_pointer, false},
-    {"shared-memory", shared_memory, false},
-    {"large-buffers", large_buffers, false},
-    {"wide-fill", wide_fill, false},
-    {"sub-buffer", sub_buffer, false},
-    {"global-offset", global_offset, false},
-    {"launch-values-in-calls", launch_values_in_calls, false},
-    {"linear-ids", linear_ids, false},
-    {"second-round", second_round, true},
+    {"host-pointer", host_pointer, "any"},
+    {"shared-memory", shared_memory, "any"},
+    {"large-buffers", large_buffers, "any"},
+    {"wide-fill", wide_fill, "any"},
+    {"sub-buffer", sub_buffer, "any"},
+    {"global-offset", global_offset, "any"},
+    {"launch-values-in-calls", launch_values_in_calls, "any"},
+    {"linear-ids", linear_ids, "any"},
+    {"second-round", second_round, "cpu"},
+    {"rotations", rotations, "cuda"},
+    {"least-integer", least_integer, "cuda"},
+    {"fourth-dimension", fourth_dimension, "cuda"},
+    {"library", library, "cuda"},
+    {"own-overloads", own_overloads, "cuda"},
+    {"build-log", build_log, "cuda"},
+    {"large-kernel", large_kernel, "cuda"},
+    {"unused-constant", unused_constant, "cuda"},
+    {"features", features, "cuda"},
+    {"stale-binary", stale_binary, "cuda"},
+    {"aligned-arguments", aligned_arguments, "gpu"},
+    {"printing", printing, "gpu"},
+    {"ordered-atomics", ordered_atomics, "gpu"},
+    {"sub-groups", sub_groups, "gpu"},
+    {"generic-pointers", generic_pointers, "gpu"},
+    {"native-lanes", native_lanes, "gpu"},
 };
 
 static bool passes(const struct test *test)
@@ -49,9 +66,10 @@ int main(int argc, char **argv)
     int ran = 0;
     int failed = 0;
     for (size_t i = 0; i < sizeof(tests) / sizeof(*tests); i++) {
-        bool chosen = argc == 1 && !tests[i].only_by_name;
+        bool chosen = argc == 1 && strcmp(tests[i].group, "any") == 0;
         for (int word = 1; word < argc; word++)
-            chosen |= strcmp(argv[word], tests[i].name) == 0;
+            chosen |=
+                strcmp(argv[word], tests[i].name) == 0 || strcmp(argv[word], tests[i].group) == 0;
         ran += chosen;
         failed += chosen && !passes(&tests[i]);
     }

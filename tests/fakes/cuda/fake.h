@@ -17,6 +17,7 @@ enum {
     FILE_NOT_FOUND = 301,
     NOT_FOUND = 500,
     ILLEGAL_ADDRESS = 700,
+    LAUNCH_OUT_OF_RESOURCES = 701,
 };
 
 /* Whether "fake-gpus" has the driver refuse this PTX. */

@@ -13,6 +13,7 @@ enum {
     SLOT_BYTES = 32,
     MOST_STEPS = 1 << 22, /* in one launch */
     MOST_DEPTH = 16,
+    LONG_KERNEL = 500, /* statements */
 };
 
 enum outcome {
@@ -176,6 +177,9 @@ static uint64_t compute(struct frame *frame, const char *const *words, int count
     const uint64_t a = fitted(get(frame, words[2]), type);
     const uint64_t b = count > 3 ? fitted(get(frame, words[3]), type) : 0;
     const uint64_t c = count > 4 ? get(frame, words[4]) : 0;
+    /* A shift's count has 32 bits, and does not wrap. */
+    const bool far = (uint32_t)b >= 64;
+    const unsigned shift = far ? 63 : (uint32_t)b;
     const struct {
         const char *name;
         int count;
@@ -186,6 +190,7 @@ static uint64_t compute(struct frame *frame, const char *const *words, int count
         {"cvta.to.global", 3, a},
         {"not", 3, fitted(~a, type)},
         {"neg", 3, -a},
+        {"abs", 3, (int64_t)a < 0 ? -a : a},
         {"add", 4, a + b},
         {"sub", 4, a - b},
         {"mul.lo", 4, a * b},
@@ -193,8 +198,11 @@ static uint64_t compute(struct frame *frame, const char *const *words, int count
         {"and", 4, a & b},
         {"or", 4, a | b},
         {"xor", 4, a ^ b},
-        {"shl", 4, a << b % 64},
-        {"shr", 4, type.is_signed ? (uint64_t)((int64_t)a >> b % 64) : a >> b % 64},
+        {"shl", 4, far ? 0 : a << shift},
+        {"shr", 4,
+         type.is_signed ? (uint64_t)((int64_t)a >> shift)
+         : far          ? 0
+                        : a >> shift},
         {"setp", 4, compare(name, type, a, b)},
         {"mad.lo", 5, a * b + c},
         {"mad.wide", 5, a * b + c},
@@ -288,10 +296,22 @@ static bool advance(unsigned ids[3], const unsigned sizes[3])
     return false;
 }
 
+/* Only CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK. A long kernel stands for one with many registers.
+ */
+int cuFuncGetAttribute(int *value, int attribute, const struct function *kernel)
+{
+    *value = kernel->length > LONG_KERNEL ? 256 : 1024;
+    return attribute ? INVALID_VALUE : 0;
+}
+
 int cuLaunchKernel(const struct function *kernel, unsigned groups_x, unsigned groups_y,
                    unsigned groups_z, unsigned x, unsigned y, unsigned z, unsigned shared_bytes,
                    void *stream, void *const *arguments, void **extra)
 {
+    int most_items = 0;
+    cuFuncGetAttribute(&most_items, 0, kernel);
+    if (x * y * z > (unsigned)most_items)
+        return LAUNCH_OUT_OF_RESOURCES;
     struct launch launch = {.ntid = {x, y, z}, .nctaid = {groups_x, groups_y, groups_z}};
     do {
         struct frame *frame = new_frame(&launch, kernel, 0);

@@ -7,6 +7,11 @@
 
 #define SEPARATORS " \t\n,(){}"
 
+enum {
+    JIT_ERROR_LOG = 5,
+    JIT_ERROR_LOG_SIZE = 6,
+};
+
 static void blank_comments(char *text)
 {
     while ((text = strstr(text, "//")))
@@ -110,9 +115,14 @@ int cuModuleLoadData(struct module **module, const char *ptx)
     return 0;
 }
 
-int cuModuleLoadDataEx(struct module **module, const char *ptx)
+int cuModuleLoadDataEx(struct module **module, const char *ptx, unsigned count, const int *options,
+                       void *const *values)
 {
-    return cuModuleLoadData(module, ptx);
+    const int status = cuModuleLoadData(module, ptx);
+    for (unsigned i = 0; status && i + 1 < count; i++)
+        if (options[i] == JIT_ERROR_LOG && options[i + 1] == JIT_ERROR_LOG_SIZE)
+            snprintf(values[i], (size_t)values[i + 1], "ptxas fatal : refused by the fake driver");
+    return status;
 }
 
 int cuModuleLoad(struct module **module, const char *path)

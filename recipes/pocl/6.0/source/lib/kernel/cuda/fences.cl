@@ -1,4 +1,4 @@
-/* The memory fences. Each is the one that orders all memory for the whole device. */
+/* The memory fences. Each orders all memory; those with no scope, for the whole device. */
 
 void _CL_OVERLOADABLE mem_fence(cl_mem_fence_flags flags)
 {
@@ -18,5 +18,8 @@ void _CL_OVERLOADABLE write_mem_fence(cl_mem_fence_flags flags)
 void _CL_OVERLOADABLE atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
                                              memory_scope scope)
 {
-    __nvvm_membar_gl();
+    if (scope == memory_scope_work_group)
+        __nvvm_membar_cta();
+    else
+        __nvvm_membar_gl();
 }

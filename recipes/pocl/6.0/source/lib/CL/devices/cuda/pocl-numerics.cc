@@ -1,0 +1,88 @@
+#include "pocl-numerics.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+namespace pocl
+{
+bool isKernelToProcess(const llvm::Function &function);
+} // namespace pocl
+
+bool chooseDenormals(llvm::Module &module)
+{
+    for (const llvm::Function &function : module)
+        if (pocl::isKernelToProcess(function) &&
+            function.getDenormalMode(llvm::APFloat::IEEEsingle()) == llvm::DenormalMode::getIEEE())
+            return false;
+    for (llvm::Function &function : module)
+        function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
+    return true;
+}
+
+/* In libdevice, llvm.nvvm.round rounds a tie to even. LLVM takes it for llvm.round, which does not.
+ */
+void keepTiesToEven(llvm::Module &module)
+{
+    for (const char *name : {"llvm.nvvm.round.f", "llvm.nvvm.round.ftz.f", "llvm.nvvm.round.d"}) {
+        llvm::Function *round = module.getFunction(name);
+        if (!round)
+            continue;
+        for (llvm::User *user : llvm::make_early_inc_range(round->users())) {
+            auto *call = llvm::cast<llvm::CallInst>(user);
+            call->replaceAllUsesWith(llvm::IRBuilder<>(call).CreateUnaryIntrinsic(
+                llvm::Intrinsic::rint, call->getArgOperand(0)));
+            call->eraseFromParent();
+        }
+    }
+}
+
+/* The count of an operation on 64 bits that the code generator may make a rotation of, or null. */
+static llvm::Use *rotationCount(llvm::Instruction &instruction)
+{
+    if (!instruction.getType()->isIntOrIntVectorTy(64))
+        return nullptr;
+    if (auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
+        const llvm::Intrinsic::ID id = call->getIntrinsicID();
+        const bool funnel = id == llvm::Intrinsic::fshl || id == llvm::Intrinsic::fshr;
+        return funnel ? &call->getArgOperandUse(2) : nullptr;
+    }
+    if (instruction.getOpcode() != llvm::Instruction::LShr)
+        return nullptr;
+    const llvm::Value *shifted = instruction.getOperand(0);
+    const bool alsoLeft = llvm::isa<llvm::Constant>(shifted) ||
+                          llvm::any_of(shifted->users(), [&](const llvm::User *user) {
+                              return llvm::Operator::getOpcode(user) == llvm::Instruction::Shl &&
+                                     user->getOperand(0) == shifted;
+                          });
+    return alsoLeft ? &instruction.getOperandUse(1) : nullptr;
+}
+
+/* In PTX, so that LLVM cannot drop it. */
+static llvm::Value *modulo64(llvm::IRBuilder<> &builder, llvm::Value *count)
+{
+    if (const auto *vector = llvm::dyn_cast<llvm::FixedVectorType>(count->getType())) {
+        for (unsigned i = 0; i < vector->getNumElements(); i++)
+            count = builder.CreateInsertElement(
+                count, modulo64(builder, builder.CreateExtractElement(count, i)), i);
+        return count;
+    }
+    auto *type = llvm::FunctionType::get(count->getType(), {count->getType()}, false);
+    return builder.CreateCall(llvm::InlineAsm::get(type, "and.b64 $0, $1, 63;", "=l,l", false),
+                              {count});
+}
+
+/* LLVM counts on a rotation to wrap its count, and makes it of shifts that do not. */
+void wrapRotations(llvm::Module &module)
+{
+    for (llvm::Function &function : module)
+        for (llvm::Instruction &instruction : llvm::instructions(function)) {
+            llvm::Use *count = rotationCount(instruction);
+            if (!count || llvm::isa<llvm::Constant>(count->get()))
+                continue;
+            llvm::IRBuilder<> builder(&instruction);
+            count->set(modulo64(builder, count->get()));
+        }
+}

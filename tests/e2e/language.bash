@@ -1,0 +1,43 @@
+# shellcheck shell=bash disable=SC2154  # $scratch and $checkout are namespace.bash's
+# What the CUDA device makes of OpenCL C, judged by the PTX. tests/e2e/fake-gpu.sh calls these, with
+# the build registered in ./vendors.
+
+# ptx_of_file FILE [OPTION]
+ptx_of_file() {
+    rm -rf ptx
+    POCL_CACHE_DIR=$PWD/ptx clsetup compile "$1" --vendors vendors -- "${@:2}" >&2 || fail "$1 does not build"
+    cat ptx/*/*/*.ptx
+}
+
+# ptx_of STATEMENT [OPTION]: in a kernel, whose floats are x[].
+ptx_of() {
+    echo "kernel void k(global float *x) { $1; }" >statement.cl
+    ptx_of_file statement.cl "${@:2}"
+}
+
+options_choose_instructions() {
+    expect 'cvt\.rni\.f32' ptx_of 'x[0] = rint(x[1])'
+    expect 'sqrt\.approx\.f32' ptx_of 'x[0] = sqrt(x[1])'
+    expect 'sqrt\.approx\.ftz\.f32' ptx_of 'x[0] = sqrt(x[1])' -cl-denorms-are-zero
+    expect 'mul(\.rn)?\.ftz\.f32' ptx_of 'x[0] *= x[1]' -cl-denorms-are-zero
+    expect 'sqrt\.rn\.f32' ptx_of 'x[0] = sqrt(x[1])' -cl-fp32-correctly-rounded-divide-sqrt
+    expect 'sin\.approx\.f32' ptx_of 'x[0] = sin(x[1])' -cl-fast-relaxed-math
+    local precise
+    precise=$(ptx_of 'x[0] = sin(x[1])')
+    [[ $precise != *sin.approx* ]] || fail "sin is approximate with no option"
+    # The bytes of "%5d,%5d".
+    expect '\{37, 53, 100, 44, 37, 53, 100(, 0)?\}' ptx_of 'printf("%5v2hld", (int2)x[0])'
+}
+
+# every_overload_assembles CLANG PTXAS
+every_overload_assembles() {
+    local names file
+    mapfile -t names < <(clinfo --raw | grep -E ' CL_DEVICE_(EXTENSIONS|OPENCL_C_FEATURES) ' |
+        grep -oE '\b(cl|__opencl_c)_\w+')
+    mkdir overloads
+    expect '^([7-9]|1[0-9])[0-9]{3} overloads' python3 "$checkout/tests/e2e/overloads.py" "$1" overloads "${names[@]}"
+    for file in overloads/*; do
+        ptx_of_file "$file" "-cl-std=${file:10:5}" >overloads.ptx
+        "$2" -O0 -arch=sm_75 overloads.ptx -o /dev/null
+    done
+}
