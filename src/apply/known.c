@@ -13,13 +13,29 @@ static bool is_known(const struct run *run, const struct check *check)
     return false;
 }
 
+/* PoCL as it is released fails the maths check, whatever the driver. */
+static void blame_recipe(const struct run *run, struct error *err)
+{
+    if (run->plan->build.series.count)
+        return;
+    FOR_EACH (check, run->verification.checks)
+        if (str_eq(check->name, "maths") && str_eq(check->status, "fail"))
+            err->hint = "This recipe lacks the patches with which PoCL gives right answers. The "
+                        "built-in one for PoCL 6.0 has them: leave out --set pocl=VERSION, and "
+                        "start a recipe of your own with 'include = pocl-6.0.ini'.";
+}
+
 bool step_verify_knowing(struct run *run, const struct step *step, struct error *err)
 {
     if (step_verify(run, step, err))
         return true;
-    /* A new build has no excuse. */
-    if (!run->plan->generation || interrupt_pending())
+    if (interrupt_pending())
         return false;
+    /* A new build has no excuse. */
+    if (!run->plan->generation) {
+        blame_recipe(run, err);
+        return false;
+    }
     const check_list checks = run->verification.checks;
     size_t known = 0;
     FOR_EACH (check, checks) {

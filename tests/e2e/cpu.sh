@@ -62,13 +62,9 @@ expect '^0 wrong on cpu.*PoCL 6.0' "${user[@]}" "$home/boost"
 expect '^ok: OpenCL works on cpu' "${user[@]}" clsetup doctor
 expect 'Generation 2 .* works' "${user[@]}" clsetup verify --quick
 
-step "the built-in functions: every scalar, and loads, stores and conversions of three"
+step "the whole check of the built-in functions"
 maths=(clsetup __probe compute 0 0 maths all)
-"${user[@]}" "${maths[@]}" '*[a-z])*' 'v[ls]*3(*' 'convert*3(*' >"$scratch/maths" 2>"$scratch/wrong"
-expect '\<[0-9]{4} built-in functions' cat "$scratch/maths"
-# What PoCL 6.0's CPU device is known to get wrong: the signs of some zeros, and one NaN.
-! grep -vE '^((atanpi|cospi|fract|sinpi|tanpi)\(.* gives -?0 where -?0 is|normalize\(.* of nan )' \
-    "$scratch/wrong" || fail "a built-in function is wrong"
+expect '\<[0-9]{4} built-in functions are right' "${user[@]}" "${maths[@]}"
 expect 'wrong: rint.float. of 0.5 .* gives 1 .* where 0 is right' \
     "${user[@]}" env POCL_EXTRA_BUILD_FLAGS=-D_cl_rint=_cl_round "${maths[@]}" 'rint(float)'
 
