@@ -16,6 +16,7 @@
     tiny
     TINY_FAULT=maths installs 1
     has "does not compile (OpenCL error -11): no libdevice"
+    has "This recipe lacks the patches"
     TINY_FAULT=crash installs 1
     has "sgemm: it crashed"
     nothing_registered

@@ -11,7 +11,8 @@ ptx_of_file() {
 
 # ptx_of STATEMENT [OPTION]: in a kernel, whose floats are x[].
 ptx_of() {
-    echo "kernel void k(global float *x) { $1; }" >statement.cl
+    printf '%s\n' '#pragma OPENCL EXTENSION cl_khr_fp16 : enable' \
+        "kernel void k(global float *x) { $1; }" >statement.cl
     ptx_of_file statement.cl "${@:2}"
 }
 
@@ -25,6 +26,7 @@ options_choose_instructions() {
     local precise
     precise=$(ptx_of 'x[0] = sin(x[1])')
     [[ $precise != *sin.approx* ]] || fail "sin is approximate with no option"
+    expect 'f16x2' ptx_of 'global half2 *h = (global half2 *)x; x[0] = 3 * as_float(h[1] + h[2])'
     # The bytes of "%5d,%5d".
     expect '\{37, 53, 100, 44, 37, 53, 100(, 0)?\}' ptx_of 'printf("%5v2hld", (int2)x[0])'
 }

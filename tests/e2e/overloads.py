@@ -28,25 +28,27 @@ def prototypes(clang, standard, names):
          "-cl-ext=-all," + ",".join("+" + name for name in names), *(f"-D{name}=1" for name in names), "-"],
         input="#include <opencl-c.h>", capture_output=True, text=True, check=True).stdout
     found = PROTOTYPE.findall(ATTRIBUTE.sub("", text))
-    left_out = "image|sampler_t|typedef" + ("" if os.environ.get("ALL_OVERLOADS") else r"|[a-z](8|16)\b")
+    # Clang 14's header also has some functions on half that OpenCL does not.
+    left_out = r"image|sampler_t|typedef|\b(vload|vstore) |fast_\w+ half" + ("" if os.environ.get("ALL_OVERLOADS") else r"|[a-z](8|16)\b")
     return {(type_of(result), name, tuple(type_of(p) for p in parameters.split(",") if p.strip() not in ("", "void")))
             for result, name, parameters in found
-            if not re.search(left_out, f"{result} {parameters}")}
+            if not re.search(left_out, f"{result} {name} {parameters}")}
 
 
-def call(result, name, parameters):
-    """Its arguments come from memory and its result goes there, so that it is really compiled."""
-    arguments = ("event" if p == "event_t" else "&event" if "event_t" in p else f"*({p} global *)(in + {128 * i})"
+def call(number, result, name, parameters):
+    """Its arguments come from memory of its own and its result goes there, so that it is really compiled."""
+    place = f"in + {1024 * number}"
+    arguments = ("event" if p == "event_t" else "&event" if "event_t" in p else f"*({p} global *)({place} + {128 * i + 128})"
                  for i, p in enumerate(parameters))
-    target = {"void": "", "event_t": "event = "}.get(result, f"*({result} volatile global *)in = ")
+    target = {"void": "", "event_t": "event = "}.get(result, f"*({result} volatile global *)({place}) = ")
     return f"{target}{name}({', '.join(arguments)});"
 
 
 def write(folder, standard, overloads):
     for first in range(0, len(overloads), CALLS_IN_PROGRAM):
         kernels = collections.defaultdict(list)
-        for overload in overloads[first:first + CALLS_IN_PROGRAM]:
-            kernels[overload[1]].append(call(*overload))
+        for number, overload in enumerate(overloads[first:first + CALLS_IN_PROGRAM]):
+            kernels[overload[1]].append(call(number, *overload))
         (folder / f"{standard}-{first}.cl").write_text("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" + "".join(
             f"kernel void call_{name}(global char *in) {{\nevent_t event = 0;\n" + "\n".join(calls) + "\n}\n"
             for name, calls in kernels.items()))

@@ -60,18 +60,20 @@ static llvm::Use *rotationCount(llvm::Instruction &instruction)
     return alsoLeft ? &instruction.getOperandUse(1) : nullptr;
 }
 
-/* In PTX, so that LLVM cannot drop it. */
-static llvm::Value *modulo64(llvm::IRBuilder<> &builder, llvm::Value *count)
+/* Passes each lane through an instruction of PTX, which LLVM cannot see into. */
+static llvm::Value *throughPtx(llvm::IRBuilder<> &builder, llvm::Value *value,
+                               const char *instruction, const char *registers)
 {
-    if (const auto *vector = llvm::dyn_cast<llvm::FixedVectorType>(count->getType())) {
+    if (const auto *vector = llvm::dyn_cast<llvm::FixedVectorType>(value->getType())) {
         for (unsigned i = 0; i < vector->getNumElements(); i++)
-            count = builder.CreateInsertElement(
-                count, modulo64(builder, builder.CreateExtractElement(count, i)), i);
-        return count;
+            value = builder.CreateInsertElement(
+                value,
+                throughPtx(builder, builder.CreateExtractElement(value, i), instruction, registers),
+                i);
+        return value;
     }
-    auto *type = llvm::FunctionType::get(count->getType(), {count->getType()}, false);
-    return builder.CreateCall(llvm::InlineAsm::get(type, "and.b64 $0, $1, 63;", "=l,l", false),
-                              {count});
+    auto *type = llvm::FunctionType::get(value->getType(), {value->getType()}, false);
+    return builder.CreateCall(llvm::InlineAsm::get(type, instruction, registers, false), {value});
 }
 
 /* LLVM counts on a rotation to wrap its count, and makes it of shifts that do not. */
@@ -83,6 +85,25 @@ void wrapRotations(llvm::Module &module)
             if (!count || llvm::isa<llvm::Constant>(count->get()))
                 continue;
             llvm::IRBuilder<> builder(&instruction);
-            count->set(modulo64(builder, count->get()));
+            count->set(throughPtx(builder, count->get(), "and.b64 $0, $1, 63;", "=l,l"));
+        }
+}
+
+/* LLVM 14 has no instruction that makes two halves of a float, or a float of them. */
+void castHalvesAsIntegers(llvm::Module &module)
+{
+    for (llvm::Function &function : module)
+        for (llvm::Instruction &instruction : llvm::instructions(function)) {
+            auto *cast = llvm::dyn_cast<llvm::BitCastInst>(&instruction);
+            if (!cast || !cast->getSrcTy()->isFPOrFPVectorTy() ||
+                !cast->getDestTy()->isFPOrFPVectorTy())
+                continue;
+            const uint64_t bits = cast->getType()->getPrimitiveSizeInBits();
+            if (bits % 32)
+                continue;
+            llvm::IRBuilder<> builder(cast);
+            llvm::Value *words = builder.CreateBitCast(
+                cast->getOperand(0), llvm::FixedVectorType::get(builder.getInt32Ty(), bits / 32));
+            cast->setOperand(0, throughPtx(builder, words, "mov.b32 $0, $1;", "=r,r"));
         }
 }

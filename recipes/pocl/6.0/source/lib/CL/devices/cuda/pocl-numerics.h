@@ -14,3 +14,4 @@ void keepTiesToEven(llvm::Module &module);
 
 /* After the last optimisation. */
 void wrapRotations(llvm::Module &module);
+void castHalvesAsIntegers(llvm::Module &module);
