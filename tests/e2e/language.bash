@@ -4,9 +4,9 @@
 
 # ptx_of_file FILE [OPTION]
 ptx_of_file() {
-    rm -rf ptx
-    POCL_CACHE_DIR=$PWD/ptx clsetup compile "$1" --vendors vendors -- "${@:2}" >&2 || fail "$1 does not build"
-    cat ptx/*/*/*.ptx
+    rm -f last.ptx
+    FAKE_CUDA_PTX=$PWD/last.ptx clsetup compile "$1" --vendors vendors -- "${@:2}" >&2 || fail "$1 does not build"
+    cat last.ptx
 }
 
 # ptx_of STATEMENT [OPTION]: in a kernel, whose floats are x[].
@@ -27,6 +27,7 @@ options_choose_instructions() {
     precise=$(ptx_of 'x[0] = sin(x[1])')
     [[ $precise != *sin.approx* ]] || fail "sin is approximate with no option"
     expect 'f16x2' ptx_of 'global half2 *h = (global half2 *)x; x[0] = 3 * as_float(h[1] + h[2])'
+    expect 'mov\.b16\s+(%rs[0-9]+), \1' ptx_of '*(global uchar *)x = as_ushort(convert_half_rtz(x[1]))'
     # The bytes of "%5d,%5d".
     expect '\{37, 53, 100, 44, 37, 53, 100(, 0)?\}' ptx_of 'printf("%5v2hld", (int2)x[0])'
 }

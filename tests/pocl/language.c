@@ -1,6 +1,7 @@
 /* Parts of OpenCL C that an install's own check of the built-in functions does not reach. */
 #include "device.h"
 
+#include <float.h>
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
@@ -71,6 +72,48 @@ void generic_pointers(void)
     EQUAL(v[0], 100);
     EQUAL(v[1], 10);
     EQUAL(v[2], 1);
+}
+
+void null_pointers(void)
+{
+    cl_int v[] = {0, 0};
+    run_group(kernel_of("kernel void k(global int *v) {"
+                        "    local int *near = NULL;"
+                        "    global int *far = NULL;"
+                        "    int *any = near;"
+                        "    v[0] = any == NULL;"
+                        "    v[1] = far == any;"
+                        "}"),
+              1, v, sizeof(v));
+    EQUAL(v[0], 1);
+    EQUAL(v[1], 1);
+}
+
+/* As halves, 2.5 is 0x4100; as a float, 7.5 is 0x40f00000. */
+void low_bytes(void)
+{
+    struct {
+        cl_float x;
+        cl_uchar bytes[4];
+    } v = {2.5F, {9, 9, 9, 9}};
+    run_group(kernel_of("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                        "kernel void k(global float *v) {"
+                        "    volatile global uchar *bytes = (global uchar *)(v + 1);"
+                        "    bytes[0] = as_ushort((half)v[0]);"
+                        "    bytes[1] = as_ushort(convert_half_rtz(v[0]));"
+                        "    bytes[2] = as_uint(3 * v[0]);"
+                        "}"),
+              1, &v, sizeof(v));
+    for (int i = 0; i < 3; i++)
+        EQUAL(v.bytes[i], 0);
+}
+
+void largest_numbers(void)
+{
+    cl_double v[] = {0x1.0000000000001p64, DBL_MAX};
+    run_group(kernel_of("kernel void k(global double *v) { v[0] = hypot(v[0], v[1]); }"), 1, v,
+              sizeof(v));
+    EQUAL(v[0] == DBL_MAX, 1);
 }
 
 /* Many groups count under a lock, so each must see what the last one wrote. */

@@ -29,6 +29,7 @@ static const struct test {
     {"rotations", rotations, "cuda"},
     {"least-integer", least_integer, "cuda"},
     {"fourth-dimension", fourth_dimension, "cuda"},
+    {"null-pointers", null_pointers, "cuda"},
     {"library", library, "cuda"},
     {"own-overloads", own_overloads, "cuda"},
     {"build-log", build_log, "cuda"},
@@ -42,6 +43,8 @@ static const struct test {
     {"sub-groups", sub_groups, "gpu"},
     {"generic-pointers", generic_pointers, "gpu"},
     {"native-lanes", native_lanes, "gpu"},
+    {"low-bytes", low_bytes, "gpu"},
+    {"largest-numbers", largest_numbers, "gpu"},
 };
 
 static bool passes(const struct test *test)

@@ -1,4 +1,5 @@
-/* Reads PTX, as LLVM writes it, into functions. A module is never freed. */
+/* Reads PTX, as LLVM writes it, into functions. A module is never freed. The last one is copied
+ * to the file $FAKE_CUDA_PTX. */
 #include "fake.h"
 
 #include <stdio.h>
@@ -109,6 +110,11 @@ int cuModuleLoadData(struct module **module, const char *ptx)
 {
     if (is_refused(ptx))
         return INVALID_PTX;
+    FILE *copy = getenv("FAKE_CUDA_PTX") ? fopen(getenv("FAKE_CUDA_PTX"), "w") : NULL;
+    if (copy) {
+        fputs(ptx, copy);
+        fclose(copy);
+    }
     *module = calloc(1, sizeof(**module));
     (*module)->text = strdup(ptx);
     read_module(*module, (*module)->text);

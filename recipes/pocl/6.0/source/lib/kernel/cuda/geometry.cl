@@ -29,10 +29,15 @@ static double _CL_OVERLOADABLE __pocl_scale(double squares)
         const T scale = __pocl_scale(dot(p, p));                                                   \
         if (scale == 1)                                                                            \
             return p * rsqrt(dot(p, p));                                                           \
-        p *= scale;                                                                                \
-        if (isinf(dot(p, p)))                                                                      \
+        const T squares = dot(p * scale, p * scale);                                               \
+        if (isinf(squares)) {                                                                      \
             p = copysign(isinf(p) ? (T##N)1 : (T##N)0, p);                                         \
-        return dot(p, p) == 0 ? p : p * rsqrt(dot(p, p));                                          \
+            return p * rsqrt(dot(p, p));                                                           \
+        }                                                                                          \
+        if (squares == 0)                                                                          \
+            return p;                                                                              \
+        /* In the order that keeps a small lane's bits. */                                         \
+        return scale < 1 ? p * rsqrt(squares) * scale : p * scale * rsqrt(squares);                \
     }
 WIDTHS(LENGTHS, float);
 WIDTHS(LENGTHS, double);

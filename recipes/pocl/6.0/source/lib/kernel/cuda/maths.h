@@ -48,6 +48,13 @@ static REAL OWN(tanpi)(REAL x)
     return OWN(sinpi)(x) / OWN(cospi)(x);
 }
 
+/* Beside the largest number, libdevice's error of one ulp would be infinity. */
+static REAL OWN(hypot)(REAL x, REAL y)
+{
+    const REAL most = fmax(fabs(x), fabs(y));
+    return fmin(fabs(x), fabs(y)) < most * (REAL)0x1p-27 ? most : NV(hypot)(x, y);
+}
+
 static int OWN(ilogb)(REAL x)
 {
     return isnan(x) ? FP_ILOGBNAN : NV(ilogb)(x);

@@ -1,10 +1,13 @@
 #include "pocl-numerics.h"
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace pocl
 {
@@ -106,4 +109,54 @@ void castHalvesAsIntegers(llvm::Module &module)
                 cast->getOperand(0), llvm::FixedVectorType::get(builder.getInt32Ty(), bits / 32));
             cast->setOperand(0, throughPtx(builder, words, "mov.b32 $0, $1;", "=r,r"));
         }
+}
+
+static llvm::Constant *withoutNullCasts(llvm::Constant *constant)
+{
+    const auto *expression = llvm::dyn_cast<llvm::ConstantExpr>(constant);
+    if (!expression)
+        return constant;
+    llvm::SmallVector<llvm::Constant *> operands;
+    for (const llvm::Use &operand : expression->operands())
+        operands.push_back(withoutNullCasts(llvm::cast<llvm::Constant>(operand)));
+    if (expression->getOpcode() == llvm::Instruction::AddrSpaceCast && operands[0]->isNullValue())
+        return llvm::Constant::getNullValue(expression->getType());
+    return expression->getWithOperands(operands);
+}
+
+/* NULL is NULL in every address space. PTX's cast would add the space's base to it. */
+void keepNullPointers(llvm::Module &module)
+{
+    for (llvm::Function &function : module)
+        for (llvm::Instruction &instruction : llvm::instructions(function))
+            for (llvm::Use &operand : instruction.operands())
+                if (auto *expression = llvm::dyn_cast<llvm::ConstantExpr>(operand))
+                    operand.set(withoutNullCasts(expression));
+}
+
+/* Where a store is narrower than its register, and floating-point arithmetic wrote that, NVIDIA's
+ * assembler stores the number converted to an integer. A move makes it bits again. */
+std::string storeLowBits(llvm::StringRef ptx)
+{
+    std::string mended;
+    for (const llvm::StringRef line : llvm::split(ptx.rtrim(), '\n')) {
+        const auto [opcode, operands] = llvm::getToken(line);
+        unsigned stored = 0;
+        if (opcode.take_front(3) == "st." &&
+            !opcode.rsplit('.').second.drop_front().getAsInteger(10, stored)) {
+            llvm::SmallVector<llvm::StringRef> values;
+            llvm::SplitString(operands.split(']').second, values, " \t,{};");
+            for (const llvm::StringRef value : values) {
+                const unsigned held = llvm::StringSwitch<unsigned>(value.rtrim("0123456789"))
+                                          .Case("%rs", 16)
+                                          .Case("%r", 32)
+                                          .Case("%rd", 64)
+                                          .Default(0);
+                if (held > stored)
+                    mended += llvm::formatv("\tmov.b{0} \t{1}, {1};\n", held, value).str();
+            }
+        }
+        mended += line.str() + '\n';
+    }
+    return mended;
 }
