@@ -72,7 +72,7 @@ def rate(name, env=None):
 
 
 def install():
-    show("Install and verify / the forum recipe and its suite", ours(gpu_profile())[0], forum()[0], "s", most=0.33)
+    show("Install and verify / the forum recipe and its suite", ours(gpu_profile())[0], forum()[0], "s", most=0.25)
 
 
 def two_cores():
@@ -102,7 +102,7 @@ def clblast():
 
 
 def cublas():
-    show("SGEMM / cuBLAS", our_figures()["sgemm-4096"], rate("cublas"), "GFLOP/s", least=0.65)
+    show("SGEMM / cuBLAS", our_figures()["sgemm-4096"], rate("cublas"), "GFLOP/s", least=0.88)
 
 
 def nvidia():
