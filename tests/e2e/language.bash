@@ -27,6 +27,10 @@ options_choose_instructions() {
     precise=$(ptx_of 'x[0] = sin(x[1])')
     [[ $precise != *sin.approx* ]] || fail "sin is approximate with no option"
     expect 'f16x2' ptx_of 'global half2 *h = (global half2 *)x; x[0] = 3 * as_float(h[1] + h[2])'
+    local type
+    for type in half int double; do
+        expect 'setp\.lt' ptx_of "global ${type}2 *v = (global ${type}2 *)x; *(global short2 *)x = convert_short2(v[1] < v[2])"
+    done
     expect 'mov\.b16\s+(%rs[0-9]+), \1' ptx_of '*(global uchar *)x = as_ushort(convert_half_rtz(x[1]))'
     # The bytes of "%5d,%5d".
     expect '\{37, 53, 100, 44, 37, 53, 100(, 0)?\}' ptx_of 'printf("%5v2hld", (int2)x[0])'

@@ -111,6 +111,27 @@ void castHalvesAsIntegers(llvm::Module &module)
         }
 }
 
+/* LLVM would make one comparison of the result's type out of a vector's, and has no such one. */
+void extendComparisonsByLane(llvm::Module &module)
+{
+    for (llvm::Function &function : module)
+        for (llvm::Instruction &mask : llvm::make_early_inc_range(llvm::instructions(function))) {
+            auto *vector = llvm::dyn_cast<llvm::FixedVectorType>(mask.getType());
+            if (!vector || !llvm::isa<llvm::SExtInst>(mask) ||
+                !llvm::isa<llvm::CmpInst>(mask.getOperand(0)))
+                continue;
+            llvm::IRBuilder<> builder(&mask);
+            llvm::Value *lanes = llvm::PoisonValue::get(vector);
+            for (unsigned i = 0; i < vector->getNumElements(); i++) {
+                llvm::Value *truth = builder.CreateExtractElement(mask.getOperand(0), i);
+                lanes = builder.CreateInsertElement(
+                    lanes, builder.CreateSExt(truth, vector->getElementType()), i);
+            }
+            mask.replaceAllUsesWith(lanes);
+            mask.eraseFromParent();
+        }
+}
+
 static llvm::Constant *withoutNullCasts(llvm::Constant *constant)
 {
     const auto *expression = llvm::dyn_cast<llvm::ConstantExpr>(constant);

@@ -18,6 +18,7 @@ void keepTiesToEven(llvm::Module &module);
 /* After the last optimisation. */
 void wrapRotations(llvm::Module &module);
 void castHalvesAsIntegers(llvm::Module &module);
+void extendComparisonsByLane(llvm::Module &module);
 void keepNullPointers(llvm::Module &module);
 
 std::string storeLowBits(llvm::StringRef ptx);
