@@ -183,11 +183,18 @@ TIDY_FLAGS = $(COMPILE) $(CPPFLAGS) -isystem $(CUDA_HOME)/include
 $(BUILD)/tidy/%.cc.ok $(BUILD)/tidy/%.cpp.ok: \
 	TIDY_FLAGS = -std=c++17 -isystem $(shell $(LLVM_CONFIG) --includedir)
 $(BUILD)/tidy/%.cl.ok: TIDY_FLAGS = $(KERNEL_LIBRARY) -cl-std=CL3.0
-$(filter %.c.ok,$(filter $(BUILD)/tidy/recipes/pocl/6.0/source/lib/kernel/%,$(TIDY))): \
-	TIDY_FLAGS = $(KERNEL_LIBRARY) -ffreestanding -include stddef.h
+LIBRARY_TIDY := $(filter $(BUILD)/tidy/recipes/pocl/6.0/source/lib/kernel/%,$(TIDY))
+$(filter %.c.ok,$(LIBRARY_TIDY)): TIDY_FLAGS = $(KERNEL_LIBRARY) -ffreestanding -include stddef.h
+# Following the call for each of 16 lanes would take the analyzer ten minutes.
+$(filter %.cl.ok,$(LIBRARY_TIDY)): TIDY_FLAGS = $(KERNEL_LIBRARY) -cl-std=CL3.0 -Xclang -cl-ext=+all \
+	-cl-no-stdinc -include opencl-c.h -Xclang -analyzer-config -Xclang ipa=none
+# It is the language's implementation, so reserved names are its own and OpenCL fixes its prototypes.
+# Its macros take address spaces and types, which allow no parentheses.
+$(LIBRARY_TIDY): TIDY_OPTIONS = '--checks=-bugprone-reserved-identifier,-cert-dcl37-c,-cert-dcl51-cpp, \
+	-readability-non-const-parameter,-bugprone-macro-parentheses'
 $(TIDY): $(BUILD)/tidy/%.ok: % .clang-tidy $(filter %.h,$(C_FILES) $(SERIES))
 	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- $(TIDY_FLAGS)
+	clang-tidy --quiet $(TIDY_OPTIONS) $< -- $(TIDY_FLAGS)
 	@touch $@
 
 format:

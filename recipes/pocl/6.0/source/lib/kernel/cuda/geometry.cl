@@ -2,6 +2,12 @@
  * on half, which are computed in float. */
 #include "overloads.h"
 
+/* PoCL has the geometric functions on wider vectors than OpenCL. */
+float _CL_OVERLOADABLE dot(float8 p, float8 q);
+float _CL_OVERLOADABLE dot(float16 p, float16 q);
+double _CL_OVERLOADABLE dot(double8 p, double8 q);
+double _CL_OVERLOADABLE dot(double16 p, double16 q);
+
 /* A power of two that brings a vector to where this sum of its squares is accurate. */
 static float _CL_OVERLOADABLE __pocl_scale(float squares)
 {

@@ -73,7 +73,7 @@ static REAL OWN(pown)(REAL x, int n)
     if (n >= 0 && n <= 8)
         return NV(powi)(x, n);
     /* A float holds only the upper bits of a large n. */
-    const int rest = sizeof(REAL) == sizeof(float) && abs(n) > 1U << FLT_MANT_DIG ? n % 256 : 0;
+    const int rest = sizeof x == sizeof(float) && abs(n) > 1U << FLT_MANT_DIG ? n % 256 : 0;
     const REAL most = pow(x, (REAL)(n - rest));
     return rest ? most * pow(x, (REAL)rest) : most;
 }
@@ -102,7 +102,7 @@ static REAL OWN(lgamma_r)(REAL x, __private int *sign)
 
 static REAL OWN(fract)(REAL x, __private REAL *whole)
 {
-    const REAL below_one = sizeof(REAL) == sizeof(float) ? 1 - 0x1p-24 : 1 - 0x1p-53;
+    const REAL below_one = (REAL)(sizeof x == sizeof(float) ? 1 - 0x1p-24 : 1 - 0x1p-53);
     *whole = floor(x);
     if (x == 0 || isinf(x))
         return copysign((REAL)0, x);
