@@ -56,3 +56,21 @@ void aligned_arguments(void)
     run_group(kernel, 1, &v, sizeof(v));
     EQUAL(v, 5);
 }
+
+void byte_pairs(void)
+{
+    cl_kernel kernel = kernel_of(
+        "__attribute__((noinline)) uchar2 swapped(uchar2 pair, uchar n) { return pair.yx + n; }"
+        "kernel void k(global int *v, uchar2 first, uchar2 second) {"
+        "    const uchar2 pair = swapped((uchar2)(v[0], v[1]), first.y);"
+        "    v[0] = first.x, v[1] = second.y, ((global int2 *)v)[1] = convert_int2(pair);"
+        "}");
+    const cl_uchar2 pairs[] = {{{1, 2}}, {{3, 4}}};
+    for (int i = 0; i < 2; i++)
+        OK(clSetKernelArg(kernel, 1 + i, sizeof(*pairs), &pairs[i]));
+    cl_int v[] = {10, 100, 0, 0};
+    run_group(kernel, 1, v, sizeof(v));
+    const cl_int right[] = {1, 4, 102, 12};
+    for (int i = 0; i < 4; i++)
+        EQUAL(v[i], right[i]);
+}

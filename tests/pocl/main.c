@@ -30,6 +30,8 @@ static const struct test {
     {"least-integer", least_integer, "cuda"},
     {"fourth-dimension", fourth_dimension, "cuda"},
     {"null-pointers", null_pointers, "cuda"},
+    {"byte-pairs", byte_pairs, "cuda"},
+    {"old-versions", old_versions, "cuda"},
     {"library", library, "cuda"},
     {"own-overloads", own_overloads, "cuda"},
     {"build-log", build_log, "cuda"},

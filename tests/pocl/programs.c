@@ -97,3 +97,17 @@ void features(void)
              size_of(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE));
     kernel_of(source);
 }
+
+/* CLBlast asks for 1.1. */
+void old_versions(void)
+{
+    const char *const options[] = {"-cl-std=CL1.1", "-cl-std=CL1.2"};
+    for (size_t i = 0; i < sizeof(options) / sizeof(*options); i++) {
+        cl_program program =
+            program_of("kernel void k(global int *v) { v[get_global_id(0)] -= 2; }");
+        OK(clBuildProgram(program, 0, NULL, options[i], NULL, NULL));
+        cl_int v = 9;
+        run_group(kernel_in(program), 1, &v, sizeof(v));
+        EQUAL(v, 7);
+    }
+}
