@@ -23,7 +23,7 @@ series_round_trip() {
     "$copy/tools/series" save "$tree"
     expect '^int mine;$' cat "$copy/recipes/pocl/6.0/source/lib/CL/mine.c"
     expect '^\+# mine$' cat "$copy"/recipes/pocl/6.0/*-mine.patch
-    ! grep -q mine.c "$copy"/recipes/pocl/6.0/*.patch || fail "a new file is in a patch"
+    ! grep -qF mine.c "$copy"/recipes/pocl/6.0/*.patch || fail "a new file is in a patch"
 }
 
 # old_recipe_applies OPTION...: a copy of format 1's recipe comes through its patches. Configuring
