@@ -71,7 +71,7 @@ sed -i /^refuse/d $settings
 step "what the series mends"
 export OCL_ICD_VENDORS=$PWD/vendors/ FAKE_CUDA_VERBOSE=1
 each_wsl expect '^8 of 8 are right' "$checkout/build/pocl-tests"
-expect '^13 of 13 are right' env "POCL_CACHE_DIR=$PWD/cold" "$checkout/build/pocl-tests" cuda
+expect '^14 of 14 are right' env "POCL_CACHE_DIR=$PWD/cold" "$checkout/build/pocl-tests" cuda
 unset FAKE_CUDA_VERBOSE
 expect '^kernel-nvptx64-sm30-ptx60-63.bc$' find "${library%/lib/*}" -name 'kernel-*.bc' -printf %f
 WSL_WATCHDOG=1 refused 'FAILED sub-buffer' "$checkout/build/pocl-tests" sub-buffer

@@ -61,7 +61,7 @@ expect 'on NVIDIA.*status 0, 0 wrong' clblast "$platform"
 
 step "what the series mends"
 each_wsl expect '^8 of 8 are right' clsetup run -- "$checkout/build/pocl-tests"
-expect '^21 of 21 are right' clsetup run -- "$checkout/build/pocl-tests" cuda gpu
+expect '^22 of 22 are right' clsetup run -- "$checkout/build/pocl-tests" cuda gpu
 
 step "every shape of the SGEMM that a GPU holds, and bench"
 expect '^5 shapes are right' "$checkout/build/shapes" "$platform" 0

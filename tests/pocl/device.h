@@ -43,6 +43,6 @@ void global_offset(void), launch_values_in_calls(void), linear_ids(void), second
 void rotations(void), least_integer(void), fourth_dimension(void), native_lanes(void),
     generic_pointers(void), ordered_atomics(void), sub_groups(void), printing(void);
 void null_pointers(void), low_bytes(void), largest_numbers(void);
-void old_versions(void), library(void), own_overloads(void), build_log(void), stale_binary(void),
-    features(void);
+void old_versions(void), many_programs(void), library(void), own_overloads(void), build_log(void),
+    stale_binary(void), features(void);
 void large_kernel(void), unused_constant(void), aligned_arguments(void), byte_pairs(void);

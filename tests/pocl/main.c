@@ -32,6 +32,7 @@ static const struct test {
     {"null-pointers", null_pointers, "cuda"},
     {"byte-pairs", byte_pairs, "cuda"},
     {"old-versions", old_versions, "cuda"},
+    {"many-programs", many_programs, "cuda"},
     {"library", library, "cuda"},
     {"own-overloads", own_overloads, "cuda"},
     {"build-log", build_log, "cuda"},

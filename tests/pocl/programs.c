@@ -111,3 +111,28 @@ void old_versions(void)
         EQUAL(v, 7);
     }
 }
+
+/* Enough that new functions get the addresses of ones that the compiler has seen and dropped. */
+void many_programs(void)
+{
+    enum {
+        PROGRAMS = 60,
+        KERNELS = 8,
+    };
+    for (int number = 0; number < PROGRAMS; number++) {
+        char source[4096];
+        int length = 0;
+        for (int i = 0; i < KERNELS; i++)
+            length += snprintf(source + length, sizeof(source) - length,
+                               "int f%d(int x) { return abs(x) + %d; }"
+                               "kernel void k%d(global int *v, uchar2 p) { *v = f%d(p.x); }",
+                               i, number, i, i);
+        cl_program program = program_of(source);
+        OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+        cl_kernel kernels[KERNELS];
+        OK(clCreateKernelsInProgram(program, KERNELS, kernels, NULL));
+        for (int i = 0; i < KERNELS; i++)
+            OK(clReleaseKernel(kernels[i]));
+        OK(clReleaseProgram(program));
+    }
+}

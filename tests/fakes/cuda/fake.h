@@ -39,6 +39,7 @@ struct statement {
 
 struct function {
     const char *name;
+    bool is_kernel;
     struct {
         const char *name;
         size_t size;

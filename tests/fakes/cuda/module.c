@@ -91,7 +91,8 @@ static void read_module(struct module *module, char *text)
         if (!heading)
             continue;
         struct function *function = calloc(1, sizeof(*function));
-        *function = (struct function){.module = module, .next = module->functions};
+        *function = (struct function){
+            .is_kernel = heading[1] == 'e', .module = module, .next = module->functions};
         module->functions = function;
         read_heading(function, heading);
         read_body(function, body);
@@ -148,7 +149,7 @@ int cuModuleLoad(struct module **module, const char *path)
 int cuModuleGetFunction(struct function **function, const struct module *module, const char *name)
 {
     *function = function_named(module, name);
-    return *function ? 0 : NOT_FOUND;
+    return *function && (*function)->is_kernel ? 0 : NOT_FOUND;
 }
 
 int cuModuleGetGlobal_v2(uint64_t *address, size_t *size, void *module, const char *name)
