@@ -1,14 +1,11 @@
 #include "pocl-byte-pairs.h"
 
+#include "pocl-is-kernel.h"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-
-namespace pocl
-{
-bool isKernelToProcess(const llvm::Function &function);
-} // namespace pocl
 
 static bool isBytePair(llvm::Type *type)
 {

@@ -2,15 +2,12 @@
  * function that leads to such a call gets the values as parameters, and hands them on. */
 #include "pocl-launch-values.h"
 
+#include "pocl-is-kernel.h"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-
-namespace pocl
-{
-bool isKernelToProcess(const llvm::Function &function);
-} // namespace pocl
 
 static std::vector<llvm::CallInst *> callsOf(llvm::Function *function)
 {

@@ -1,5 +1,7 @@
 #include "pocl-numerics.h"
 
+#include "pocl-is-kernel.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IRBuilder.h>
@@ -8,11 +10,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
-
-namespace pocl
-{
-bool isKernelToProcess(const llvm::Function &function);
-} // namespace pocl
 
 bool chooseDenormals(llvm::Module &module)
 {
