@@ -1,3 +1,4 @@
+#include "base/secret.h"
 #include "bench/measure.h"
 #include "cli/cli.h"
 #include "probe/compile.h"
@@ -5,6 +6,8 @@
 #include "probe/platforms.h"
 #include "probe/trial.h"
 #include "verify/compute.h"
+
+#include <string.h>
 
 static const struct {
     const char *name;
@@ -17,8 +20,12 @@ int main(int argc, char **argv)
 {
     record_init();
     strv args = {0};
-    for (int i = 1; i < argc; i++)
-        PUSH(args, argv[i]);
+    for (int i = 1; i < argc; i++) {
+        PUSH(args, str_dup(argv[i]));
+        /* Any user can list a process's arguments. */
+        const char *given = args.items[args.count - 1];
+        strncpy(argv[i], secret_hide(secret_escape(given)), strlen(given));
+    }
     /* clsetup is also its own children. */
     if (args.count == 1 && str_eq(args.items[0], HELPER_COMMAND))
         return helper_serve();

@@ -1,6 +1,7 @@
 #include "apply/steps.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
+#include "base/lock.h"
 
 #include <unistd.h>
 
@@ -47,11 +48,10 @@ static bool lock_store(struct run *run, step_list steps, struct error *err)
         needed = needed || step->locks;
     if (run->locked || !needed)
         return true;
-    run->locked =
-        store_call(run,
-                   json_pack("{s:s, s:s, s:I}", "op", "open", "prefix", run->request->places.prefix,
-                             "generation", (json_int_t)run->request->store.current),
-                   NULL, err);
+    const json_t *request =
+        json_pack("{s:s, s:s, s:I, s:i}", "op", "open", "prefix", run->request->places.prefix,
+                  "generation", (json_int_t)run->request->store.current, "process", (int)getpid());
+    run->locked = store_call(run, request, NULL, err);
     return run->locked;
 }
 
@@ -74,7 +74,7 @@ bool apply_steps(struct run *run, step_list steps, struct error *err)
     }
     if (!lock_store(run, steps, err))
         return false;
-    const bool ok = (!builds || fs_lock(run->plan->work, err)) && run_steps(run, steps, err);
+    const bool ok = (!builds || lock_take(run->plan->work, err)) && run_steps(run, steps, err);
     if (!builds)
         fs_remove(verification->scratch, &(struct error){0});
     else if (!ok)

@@ -2,6 +2,7 @@
 #include "apply/steps.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
+#include "base/lock.h"
 
 bool step_verify(struct run *run, const struct step *step, struct error *err)
 {
@@ -22,7 +23,7 @@ bool step_tests(struct run *run, const struct step *step, struct error *err)
     /* CMake may find other tools now than the install did, so no install may reuse this. */
     if (!work_is_configured(plan->work))
         plan->work = str_fmt("%s" TESTS_SUFFIX, plan->work);
-    if (!fs_lock(plan->work, err))
+    if (!lock_take(plan->work, err))
         return false;
     if (work_has_built(plan->work, targets))
         return true;

@@ -1,5 +1,6 @@
 #include "apply/download.h"
 
+#include "apply/gateway.h"
 #include "base/env.h"
 #include "base/fs.h"
 
@@ -30,6 +31,7 @@ struct transfer {
     CURLcode code;
     long status; /* the server's, or that of a proxy that refused a tunnel to it */
     curl_off_t retry_after_s;
+    const char *reached; /* the address after any redirects */
     char problem[CURL_ERROR_SIZE];
 };
 
@@ -82,8 +84,8 @@ static void perform(struct transfer *transfer)
                      (long)(CURLPROTO_HTTPS | (secure ? 0 : CURLPROTO_HTTP)));
 #endif
     /* For a company's proxy. libcurl reads the proxy variables by itself, but not these. */
-    const char *authorities = env_value("CURL_CA_BUNDLE") ?: env_value("SSL_CERT_FILE");
-    if (authorities) {
+    if (gateway_authorities()) {
+        const char *authorities = env_value(gateway_authorities());
         curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
         curl_easy_setopt(curl, CURLOPT_PROXY_CAINFO, authorities);
     }
@@ -101,6 +103,9 @@ static void perform(struct transfer *transfer)
     if (transfer->status < 400)
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &transfer->status);
     curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &transfer->retry_after_s);
+    const char *reached = NULL;
+    curl_easy_getinfo(curl, CURLINFO_EFFECTIVE_URL, &reached);
+    transfer->reached = str_dup(reached ?: url);
     curl_easy_cleanup(curl);
 }
 
@@ -145,6 +150,33 @@ static const char *cause_of(const struct transfer *transfer)
     return transfer->code == CURLE_PARTIAL_FILE ? str_fmt("it was cut off (%s)", said) : said;
 }
 
+static enum obstacle obstacle_of(const struct transfer *transfer)
+{
+    if (transfer->status == 401 || transfer->status == 407)
+        return transfer->status == 401 ? OBSTACLE_SERVER_LOGIN : OBSTACLE_PROXY_LOGIN;
+    switch (transfer->code) {
+    case CURLE_COULDNT_RESOLVE_PROXY:
+    case CURLE_COULDNT_CONNECT:
+        return OBSTACLE_PROXY_AWAY;
+    case CURLE_PEER_FAILED_VERIFICATION:
+        return OBSTACLE_CERTIFICATE;
+    case CURLE_SSL_CACERT_BADFILE:
+        return OBSTACLE_AUTHORITIES;
+    default:
+        return OBSTACLE_NONE;
+    }
+}
+
+static bool give_up(const struct transfer *transfer, int tries, struct error *err)
+{
+    const struct download *request = transfer->request;
+    const char *advice = gateway_advice(obstacle_of(transfer), transfer->reached);
+    return FAIL(err, ERROR_FAILED,
+                advice ? str_fmt("%s\n%s", advice, request->hint) : request->hint,
+                "cannot download %s%s: %s", request->url,
+                tries > 1 ? str_fmt(" in %d tries", tries) : "", cause_of(transfer));
+}
+
 /* Fails only where another try is of no use. */
 static bool try_once(struct transfer *transfer, struct error *err)
 {
@@ -182,7 +214,7 @@ bool download(const struct download *request, struct error *err)
     long furthest = lseek(fd, 0, SEEK_END);
     double advanced = clock_seconds();
     for (int tries = 1, fruitless = 0;; tries++) {
-        struct transfer transfer = {.request = request, .fd = fd};
+        struct transfer transfer = {.request = request, .fd = fd, .reached = request->url};
         if (!try_once(&transfer, err))
             return false;
         if (cannot_resume(&transfer)) {
@@ -198,8 +230,7 @@ bool download(const struct download *request, struct error *err)
         }
         if (!may_pass(&transfer, tries) || ++fruitless == FRUITLESS_TRIES || tries >= MOST_TRIES ||
             clock_seconds() > advanced + FRUITLESS_S)
-            return FAIL(err, ERROR_FAILED, request->hint, "cannot download %s%s: %s", request->url,
-                        tries > 1 ? str_fmt(" in %d tries", tries) : "", cause_of(&transfer));
+            return give_up(&transfer, tries, err);
         const long wait_s = MIN(MAX(transfer.retry_after_s, 1L << (fruitless - 1)), LONGEST_WAIT_S);
         journal_say(request->journal, EVENT_NOTE, "%s: trying again in %ld s", cause_of(&transfer),
                     wait_s);

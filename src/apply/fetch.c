@@ -2,6 +2,7 @@
 #include "apply/download.h"
 #include "apply/steps.h"
 #include "base/fs.h"
+#include "base/lock.h"
 #include "base/sha256.h"
 
 #include <fcntl.h>
@@ -81,7 +82,7 @@ bool step_fetch(struct run *run, const struct step *step, struct error *err)
         .hint = hint,
         .journal = run->journal,
     };
-    if (!fs_lock(scratch, err))
+    if (!lock_take(scratch, err))
         return false;
     bool ok = false;
     if (step->from)

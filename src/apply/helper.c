@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,17 +23,21 @@ static void send_line(int fd, const json_t *message)
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
-/* NULL at the end. Ctrl-C does not end the wait: what the helper has begun, it finishes. */
-static json_t *receive_line(FILE *stream)
+/* NULL at the end. Ctrl-C does not end the wait: what the helper has begun, it finishes. It is only
+ * passed on to `peer`, as an empty line, because the helper is out of the terminal's reach. */
+static json_t *receive_line(FILE *stream, int peer)
 {
     const char *text = "";
     while (!str_ends(text, "\n") && !feof(stream)) {
+        if (peer >= 0 && interrupt_pending())
+            send(peer, "\n", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
         char *part = NULL;
         size_t size = 0;
         errno = 0;
         const ssize_t got = getline(&part, &size, stream);
         const bool broken = ferror(stream) && errno != EINTR;
-        text = got > 0 ? str_fmt("%s%s", text, part) : text;
+        if (got > 0 && (*text || *part != '\n'))
+            text = str_fmt("%s%s", text, part);
         free(part);
         if (broken)
             return NULL;
@@ -40,6 +45,13 @@ static json_t *receive_line(FILE *stream)
             clearerr(stream);
     }
     return json_loads(text, 0, NULL);
+}
+
+static void reap(struct helper *helper)
+{
+    if (helper->pid > 0)
+        TEMP_FAILURE_RETRY(waitpid(helper->pid, NULL, 0));
+    helper->pid = 0;
 }
 
 bool helper_start(struct helper *helper, struct error *err)
@@ -59,7 +71,11 @@ bool helper_start(struct helper *helper, struct error *err)
     close(ends[1]);
     helper->socket = ends[0];
     helper->replies = fdopen(ends[0], "r");
-    if (started && receive_line(helper->replies))
+    const json_t *greeting = started ? receive_line(helper->replies, -1) : NULL;
+    /* sudo gives the terminal back as it ends. */
+    if (json_is_true(json_object_get(greeting, "detached")))
+        reap(helper);
+    if (greeting)
         return true;
     helper_stop(helper);
     return started && interrupt_check(err) &&
@@ -74,7 +90,7 @@ bool helper_call(const struct helper *helper, const json_t *request, const struc
     if (!helper->replies)
         return operation_run(request, journal, reply, err);
     send_line(helper->socket, request);
-    for (json_t *message; (message = receive_line(helper->replies));) {
+    for (json_t *message; (message = receive_line(helper->replies, helper->socket));) {
         const json_int_t kind = json_integer_value(json_object_get(message, "kind"));
         if (json_text_at(message, "event")) {
             journal_say(journal, (enum event_kind)kind, "%s", json_text_at(message, "event"));
@@ -93,10 +109,13 @@ bool helper_call(const struct helper *helper, const json_t *request, const struc
 
 void helper_stop(struct helper *helper)
 {
-    if (helper->replies)
+    if (helper->replies) {
+        shutdown(helper->socket, SHUT_WR);
+        while (receive_line(helper->replies, -1))
+            ;
         fclose(helper->replies);
-    while (helper->pid > 0 && waitpid(helper->pid, NULL, 0) < 0 && errno == EINTR)
-        ;
+    }
+    reap(helper);
     *helper = (struct helper){0};
 }
 
@@ -107,12 +126,30 @@ static void forward_event(void *context, const struct event *event)
                   json_pack("{s:i, s:o}", "kind", event->kind, "event", json_of_text(event->text)));
 }
 
+/* Lets sudo end. While it runs, it keeps the helper on a terminal of its own: Ctrl-Z would stop it
+ * there for good, and after 'fg' sudo would take the keys. A sudo that logs all input must stay, as
+ * it stands between with pipes. */
+static bool detach(void)
+{
+    struct stat input;
+    if (fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) {
+        signal(SIGTSTP, SIG_IGN);
+        return false;
+    }
+    const sighandler_t usual = signal(SIGHUP, SIG_IGN);
+    const bool detached = daemon(false, true) == 0;
+    signal(SIGHUP, usual);
+    return detached;
+}
+
 int helper_serve(void)
 {
+    const bool detached = detach();
     interrupt_catch();
+    interrupt_watch(STDIN_FILENO);
     const struct journal journal = {.observe = forward_event};
-    send_line(STDOUT_FILENO, json_object());
-    for (const json_t *request; (request = receive_line(stdin));) {
+    send_line(STDOUT_FILENO, json_pack("{s:b}", "detached", detached));
+    for (const json_t *request; (request = receive_line(stdin, -1));) {
         struct error err = {0};
         json_t *reply = NULL;
         if (operation_run(request, &journal, &reply, &err))

@@ -10,7 +10,7 @@
 struct helper {
     FILE *replies;
     int socket;
-    pid_t pid;
+    pid_t pid; /* of sudo, for as long as that runs */
 };
 
 /* Through sudo unless this process is root, so this is where a password is asked for. */
@@ -20,5 +20,6 @@ bool helper_call(const struct helper *helper, const json_t *request, const struc
                  json_t **reply, struct error *err);
 void helper_stop(struct helper *helper);
 
-/* The helper's side: one JSON object a line each way, until its input ends. */
+/* The helper's side: one JSON object a line each way, until its input ends. An empty line is
+ * Ctrl-C. */
 int helper_serve(void);

@@ -1,6 +1,7 @@
 #include "apply/operations.h"
 
 #include "base/fs.h"
+#include "base/lock.h"
 #include "pkg/packages.h"
 #include "store/store.h"
 
@@ -81,6 +82,7 @@ bool operation_run(const json_t *request, const struct journal *journal, json_t 
     if (strv_has(STRV("repair", "undo"), op))
         return run_repair(op, request, err);
     if (str_eq(op, "open") && prefix && !open_prefix) {
+        lock_on_behalf((long)json_integer_value(json_object_get(request, "process")));
         open_prefix = store_open(prefix, generation, err) ? prefix : NULL;
         return open_prefix;
     }

@@ -8,7 +8,7 @@
  *   packages {manager, names, forbidden, proxies}   -> {packages}
  *   keep, release {manager, names}
  *   repair, undo {repair}
- *   open     {prefix, generation}   takes the store's lock for the rest, if that is the active one
+ *   open     {prefix, generation, process}   locks the store for the rest, if that one is active
  *   record   {changes}
  *   publish  {stage, receipt}                       -> {generation}
  *   register, rollback {vendors, generation}

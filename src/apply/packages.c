@@ -1,6 +1,6 @@
 #include "apply/steps.h"
-#include "base/env.h"
 #include "base/fs.h"
+#include "base/secret.h"
 
 static bool record(const struct run *run, struct changes more, struct error *err)
 {
@@ -11,15 +11,10 @@ static bool record(const struct run *run, struct changes more, struct error *err
 bool step_packages(struct run *run, const struct step *step, struct error *err)
 {
     const struct package_request *packages = &run->plan->packages;
-    const strv env = env_current();
-    strv proxies = {0};
-    FOR_EACH (setting, env)
-        if (str_glob(str_lower(*setting), "*_proxy=*"))
-            PUSH(proxies, *setting);
     const json_t *request =
         json_pack("{s:s, s:s, s:o, s:o, s:o}", "op", "packages", "manager", packages->manager,
                   "names", json_of_texts(packages->names), "forbidden",
-                  json_of_texts(packages->forbidden), "proxies", json_of_texts(proxies));
+                  json_of_texts(packages->forbidden), "proxies", json_of_texts(secret_proxies()));
     json_t *reply = NULL;
     return record(run, (struct changes){.requested = packages->names}, err) &&
            helper_call(run->root, request, run->journal, &reply, err) &&

@@ -1,6 +1,7 @@
 /* A work folder, and the stamps that say how far its build has come. */
 #include "apply/steps.h"
 #include "base/fs.h"
+#include "base/lock.h"
 
 bool work_is_configured(const char *work)
 {
@@ -45,7 +46,8 @@ bool work_remove(const char *works, const char *key, struct error *err)
 {
     const strv dirs = STRV(path_join(works, key), str_fmt("%s/%s" TESTS_SUFFIX, works, key));
     FOR_EACH (dir, dirs)
-        if (fs_is_dir(*dir) && !(fs_lock(*dir, err) && unstamp(*dir, err) && fs_remove(*dir, err)))
+        if (fs_is_dir(*dir) &&
+            !(lock_take(*dir, err) && unstamp(*dir, err) && fs_remove(*dir, err)))
             return false;
     return true;
 }

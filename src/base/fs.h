@@ -71,9 +71,5 @@ bool fs_remove(const char *path, struct error *err);
 bool fs_remove_if_empty(const char *dir, struct error *err);
 bool fs_fresh_dir(const char *dir, struct error *err);
 
-#define LOCK_NAME "lock"
-/* Takes `dir`'s lock until the process ends, or fails within seconds. */
-bool fs_lock(const char *dir, struct error *err);
-
 void fd_close(const int *fd);
 #define AUTO_CLOSE __attribute__((cleanup(fd_close)))

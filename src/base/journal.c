@@ -2,9 +2,12 @@
 
 #include "base/fs.h"
 #include "base/interrupt.h"
+#include "base/secret.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -20,6 +23,8 @@ bool journal_open(struct journal *journal, const char *dir, const char *command,
     const char *path = str_fmt("%s/%s-%s-%d.log", dir, command, stamp, (int)getpid());
     if (!fs_mkdirs(dir, err))
         return false;
+    /* A child may print what is only this user's business. */
+    chmod(dir, 0700);
     journal->log = fopen(path, "we");
     if (!journal->log)
         return FAIL_ERRNO(err, "write", path);
@@ -35,7 +40,7 @@ void journal_emit(const struct journal *journal, const struct event *event)
         [EVENT_OUTPUT] = "",      [EVENT_NOTE] = "--- ",      [EVENT_WARNING] = "--- warning: ",
     };
     if (journal->log && marks[event->kind])
-        fprintf(journal->log, "%s%s\n", marks[event->kind], event->text);
+        fprintf(journal->log, "%s%s\n", marks[event->kind], text_shown(event->text));
     if (journal->observe)
         journal->observe(journal->context, event);
 }
@@ -97,9 +102,11 @@ strv lines_that_matter(strv lines)
     if (first == lines.count)
         first = lines.count > SHOWN_LINES ? lines.count - SHOWN_LINES : 0;
     strv shown = {0};
-    for (size_t i = first; i < lines.count && shown.count < SHOWN_LINES; i++)
-        PUSH(shown, str_fmt("%.*s%s", SHOWN_WIDTH, lines.items[i],
-                            strlen(lines.items[i]) > SHOWN_WIDTH ? "..." : ""));
+    for (size_t i = first; i < lines.count && shown.count < SHOWN_LINES; i++) {
+        /* Cut short, a login would no longer be known for one. */
+        const char *line = secret_hide(lines.items[i]);
+        PUSH(shown, str_fmt("%.*s%s", SHOWN_WIDTH, line, strlen(line) > SHOWN_WIDTH ? "..." : ""));
+    }
     return shown;
 }
 

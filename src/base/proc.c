@@ -20,6 +20,7 @@ enum {
     LINE_COST = 64,          /* counted for each line, so that very many short ones reach it too */
     AT_ONCE = 8,
     WAIT_MS = 100,
+    LONGEST_TURN_S = 1, /* a longer one means that this process was stopped, or the machine slept */
 };
 
 struct stream {
@@ -35,7 +36,8 @@ struct child {
     struct guard guard;
     pid_t pid;
     int status;
-    double started_at, stopped_at, ended_at;
+    double ran_s; /* as far as this process was awake */
+    double seen_at, stopped_at, ended_at;
     bool done;
     struct stream streams[2];
 };
@@ -126,7 +128,7 @@ static void child_start(struct child *child)
     child->streams[0].fd = out[0];
     child->streams[0].is_out = true;
     child->streams[1].fd = errors[0];
-    child->started_at = clock_seconds();
+    child->seen_at = clock_seconds();
     child->done = failure;
     if (failure)
         child->result->outcome = str_fmt("could not be started (%s)", strerror(failure));
@@ -142,6 +144,8 @@ static void child_attend(struct child *child, const struct pollfd fds[2], bool p
         if (fds[i].revents)
             stream_read(proc, &child->streams[i], result);
     const double now = clock_seconds();
+    child->ran_s += MIN(now - child->seen_at, LONGEST_TURN_S);
+    child->seen_at = now;
     if (child->ended_at > 0) {
         child->done =
             (polled && !fds[0].revents && !fds[1].revents) || now > child->ended_at + GRACE_S;
@@ -153,7 +157,7 @@ static void child_attend(struct child *child, const struct pollfd fds[2], bool p
         /* Not even SIGKILL ends a process that is stuck in a GPU's kernel driver. */
         child->done = now > child->stopped_at + 3 * GRACE_S;
     } else {
-        if (proc->timeout_s && now > child->started_at + proc->timeout_s)
+        if (proc->timeout_s && child->ran_s > proc->timeout_s)
             result->outcome = str_fmt("gave no answer in %d s", proc->timeout_s);
         else if (interrupt_pending() && !proc->must_finish)
             result->outcome = "was interrupted";
@@ -207,6 +211,40 @@ static void child_finish(struct child *child)
     }
 }
 
+static volatile sig_atomic_t pause_asked;
+
+static void on_pause(int number)
+{
+    pause_asked = 1;
+}
+
+/* Only the guarded: nothing would end another, if this process were killed in the pause. */
+static void signal_guarded(const struct child *children, size_t count, int number)
+{
+    for (const struct child *child = children; child != children + count; child++)
+        if (child->proc->guarded && !child->done && child->ended_at == 0)
+            session_signal(child->pid, number);
+}
+
+/* Ctrl-Z does not reach their sessions, so it is passed on. */
+static void attend_to_end(struct child *children, size_t count)
+{
+    const struct sigaction noting = {.sa_handler = on_pause, .sa_flags = SA_RESTART};
+    struct sigaction usual;
+    for (bool running = true; running;) {
+        sigaction(SIGTSTP, &noting, &usual);
+        while (running && !pause_asked)
+            running = attend_all(children, count);
+        sigaction(SIGTSTP, &usual, NULL);
+        if (pause_asked) {
+            pause_asked = 0;
+            signal_guarded(children, count, SIGSTOP);
+            raise(SIGTSTP);
+            signal_guarded(children, count, SIGCONT);
+        }
+    }
+}
+
 void proc_run_all(const struct proc *procs, struct proc_result *results, size_t count)
 {
     for (size_t first = 0; first < count; first += AT_ONCE) {
@@ -217,8 +255,7 @@ void proc_run_all(const struct proc *procs, struct proc_result *results, size_t 
             children[i].result = &results[first + i];
             child_start(&children[i]);
         }
-        while (attend_all(children, COUNT(children)))
-            ;
+        attend_to_end(children, COUNT(children));
         for (size_t i = 0; i < COUNT(children); i++)
             child_finish(&children[i]);
     }

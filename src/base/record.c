@@ -1,10 +1,9 @@
 #include "base/record.h"
 
 #include "base/fs.h"
+#include "base/text.h"
 
-#include <iconv.h>
 #include <math.h>
-#include <string.h>
 
 static void keep_until_exit(void *memory)
 {
@@ -15,25 +14,9 @@ void record_init(void)
     json_set_alloc_funcs(arena_alloc, keep_until_exit);
 }
 
-static struct text recode(struct text text, const char *from, const char *to)
-{
-    size_t room = 4 * text.size;
-    char *in = str_ndup(text.bytes, text.size);
-    char *start = arena_alloc(room + 1);
-    char *out = start;
-    iconv_t converter = iconv_open(to, from);
-    iconv(converter, &in, &text.size, &out, &room);
-    iconv_close(converter);
-    return (struct text){start, (size_t)(out - start)};
-}
-
 json_t *json_of_text(const char *text)
 {
-    if (!text)
-        return json_null();
-    /* By way of UTF-16: glibc's own UTF-8 has numbers beyond Unicode, which jansson refuses. */
-    const struct text wide = recode((struct text){text, strlen(text)}, "UTF-8", "UTF-16LE//IGNORE");
-    return json_string(recode(wide, "UTF-16LE", "UTF-8").bytes);
+    return text ? json_string(text_valid(text)) : json_null();
 }
 
 json_t *json_of_texts(strv texts)

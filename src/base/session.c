@@ -10,18 +10,23 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+void session_signal(pid_t session, int number)
+{
+    kill(-session, number);
+    const strv processes = fs_list("/proc", "[0-9]*");
+    FOR_EACH (name, processes) {
+        long pid = 0;
+        if (str_to_long(*name, &pid) && getsid((pid_t)pid) == session)
+            kill((pid_t)pid, number);
+    }
+}
+
 /* Ninja and CTest have children in groups of their own, and need time to stop those. */
 void session_finish(pid_t session, double deadline)
 {
     while (kill(-session, 0) == 0 && clock_seconds() < deadline)
         poll(NULL, 0, 20);
-    kill(-session, SIGKILL);
-    const strv processes = fs_list("/proc", "[0-9]*");
-    FOR_EACH (name, processes) {
-        long pid = 0;
-        if (str_to_long(*name, &pid) && getsid((pid_t)pid) == session)
-            kill((pid_t)pid, SIGKILL);
-    }
+    session_signal(session, SIGKILL);
 }
 
 static _Noreturn void guard_serve(int socket)

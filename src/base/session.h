@@ -7,6 +7,8 @@ enum {
     GRACE_S = 3, /* between SIGTERM and SIGKILL */
 };
 
+/* To each of its processes, in whichever group. */
+void session_signal(pid_t session, int number);
 /* After a SIGTERM: lets the session's first group end until `deadline`, then kills what is left. */
 void session_finish(pid_t session, double deadline);
 

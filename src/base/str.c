@@ -158,15 +158,6 @@ bool str_to_signed(const char *text, long *number)
     return true;
 }
 
-char *str_printable(const char *text)
-{
-    char *shown = str_dup(text);
-    for (char *c = shown; *c; c++)
-        if (iscntrl((unsigned char)*c))
-            *c = ' ';
-    return shown;
-}
-
 const char *str_size(long bytes)
 {
     const double size = (double)bytes;

@@ -38,8 +38,6 @@ strv str_match_line(const char *text, const char *pattern);
 bool str_to_long(const char *text, long *number);
 /* The same after an optional minus sign. */
 bool str_to_signed(const char *text, long *number);
-/* Foreign text for a terminal: each control character, a tab too, becomes a space. */
-char *str_printable(const char *text);
 /* "2.5 MB" */
 const char *str_size(long bytes);
 /* "12.5", "4620" */

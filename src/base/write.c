@@ -1,18 +1,12 @@
 /* Changing files, so that a crash leaves the old state or the new. */
 #include "base/fs.h"
-#include "base/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/file.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum {
-    LOCK_WAIT_S = 5, /* a clsetup that was killed holds its locks until its children are gone */
-};
 
 static bool sync_with(int (*call)(int), const char *path, struct error *err)
 {
@@ -102,7 +96,7 @@ static bool remove_in(int dir, const char *name, const char *path, struct error 
 {
     struct stat info;
     if (fstatat(dir, name, &info, AT_SYMLINK_NOFOLLOW) != 0)
-        return errno == ENOENT || FAIL_ERRNO(err, "remove", path);
+        return errno == ENOENT || errno == ENOTDIR || FAIL_ERRNO(err, "remove", path);
     if (S_ISDIR(info.st_mode)) {
         AUTO_CLOSE const int fd =
             openat(dir, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
@@ -131,36 +125,4 @@ bool fs_remove_if_empty(const char *dir, struct error *err)
 bool fs_fresh_dir(const char *dir, struct error *err)
 {
     return fs_remove(dir, err) && fs_mkdirs(dir, err);
-}
-
-/* Fails with EWOULDBLOCK also where the last holder has removed the file. */
-static bool take_lock(const char *path)
-{
-    const int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
-    struct stat info;
-    if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0 && fstat(fd, &info) == 0) {
-        if (info.st_nlink)
-            return true;
-        errno = EWOULDBLOCK;
-    }
-    fd_close(&fd);
-    return false;
-}
-
-bool fs_lock(const char *dir, struct error *err)
-{
-    const char *path = path_join(dir, LOCK_NAME);
-    const double deadline = clock_seconds() + LOCK_WAIT_S;
-    while (fs_mkdirs(dir, err)) {
-        if (take_lock(path))
-            return true;
-        if (errno != EWOULDBLOCK)
-            return FAIL_ERRNO(err, "lock", path);
-        if (clock_seconds() > deadline)
-            return FAIL(err, ERROR_FAILED, "Let it finish, then run the command again.",
-                        "another clsetup is working in %s", dir);
-        if (!interrupt_sleep(0.05, err))
-            break;
-    }
-    return false;
 }

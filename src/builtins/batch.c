@@ -1,5 +1,7 @@
 #include "builtins/batch.h"
 
+#include "base/text.h"
+
 #include <endian.h>
 #include <string.h>
 
@@ -108,7 +110,7 @@ static const char *judge_printed(size_t number, const char *right, strv lines)
     const char *printed = "nothing";
     FOR_EACH (line, lines)
         if (str_starts(*line, start))
-            printed = str_printable(*line + strlen(start));
+            printed = text_printable(*line + strlen(start));
     return str_fmt("prints %.200s where [%s] is right", printed, right);
 }
 

@@ -27,14 +27,14 @@ static const char *row(const struct figure *figure)
 
 static strv table(const struct figures *figures, const struct figures *earlier)
 {
-    strv lines = STRV(str_printable(figures->device), str_printable(figures->platform), "");
+    strv lines = STRV(figures->device, figures->platform, "");
     FOR_EACH (figure, figures->results)
         PUSH(lines, row(figure));
     PUSH(lines, "");
     PUSH(lines, "Each result was checked. A bar is the share of the device's peak.");
     if (earlier->device)
-        PUSH(lines, str_printable(str_fmt("Above 1.00x is quicker than %s was on %.10s.",
-                                          earlier->device, earlier->time)));
+        PUSH(lines, str_fmt("Above 1.00x is quicker than %s was on %.10s.", earlier->device,
+                            earlier->time));
     return lines;
 }
 
@@ -60,7 +60,7 @@ bool command_bench(struct context *context, struct error *err)
     figures_compare(&figures, &earlier);
     FOR_EACH (figure, figures.results)
         if (figure->problem)
-            PUSH(err->details, str_printable(str_fmt("%s: %s", figure->name, figure->problem)));
+            PUSH(err->details, str_fmt("%s: %s", figure->name, figure->problem));
     context->json = record_encode(&figures_record, &figures);
     json_object_set_new(context->json, "ok", json_boolean(!err->details.count));
     progress_end();

@@ -1,6 +1,8 @@
 #include "cli/cli.h"
 
 #include "base/interrupt.h"
+#include "base/secret.h"
+#include "base/text.h"
 #include "cli/findings.h"
 #include "cli/progress.h"
 #include "cli/screen.h"
@@ -11,7 +13,7 @@ static void report(struct context *context, struct error *err)
     findings_explain_failure(context, err);
     err->log = context->journal.log_path;
     if (context->journal.log)
-        fprintf(context->journal.log, "\nerror: %s\n", err->message);
+        fprintf(context->journal.log, "\nerror: %s\n", text_shown(err->message));
     screen_error(err);
     json_object_set_new(context->json, "error",
                         json_pack("{s:o, s:o, s:o, s:o}", "message", json_of_text(err->message),
@@ -44,6 +46,8 @@ static bool dispatch(strv args, struct context *context, struct error *err)
     /* A package is built with this one, perhaps by a user with no home. */
     if (command->id == COMPLETIONS)
         return command->run(context, err);
+    if (command->id != RUN)
+        secret_escape_proxies();
     interrupt_catch();
     progress_watch(&context->journal, options);
     const bool changes =
@@ -65,7 +69,8 @@ int cli_main(strv args)
     if (!ok)
         report(&context, &err);
     if (context.options.json)
-        puts(json_dumps(context.json, JSON_INDENT(2) | JSON_REAL_PRECISION(6)));
+        puts(text_printable_json(
+            json_dumps(secret_hide_json(context.json), JSON_INDENT(2) | JSON_REAL_PRECISION(6))));
     if (fflush(stdout) != 0 && ok) {
         perror("clsetup: cannot write the output");
         return ERROR_FAILED;

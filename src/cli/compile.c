@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/findings.h"
 #include "doctor/blame.h"
 
@@ -29,7 +30,7 @@ bool command_compile(struct context *context, struct error *err)
         lines = strv_concat(str_split(blame.log, "\r\n"), lines);
     if (!options->json)
         FOR_EACH (line, lines)
-            puts(str_printable(*line));
+            puts(text_shown(*line));
     findings_show(context, (finding_list){&blame.finding, 1});
     return ok || FAIL(err, ERROR_FAILED, NULL, "%s does not compile", request.file);
 }

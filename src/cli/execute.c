@@ -1,12 +1,15 @@
 #include "cli/execute.h"
 
+#include "cli/screen.h"
+
 #include <unistd.h>
 
 bool execute_confirm(const struct options *options, const struct plan *plan, struct error *err)
 {
     if (options->yes) {
         if (plan->licence)
-            fprintf(stderr, "--yes accepts NVIDIA's licence, %s\n", plan->licence);
+            print_paragraph(stderr, "",
+                            str_fmt("--yes accepts NVIDIA's licence, %s", plan->licence));
         return true;
     }
     if (!isatty(STDIN_FILENO))

@@ -1,5 +1,6 @@
 #include "cli/findings.h"
 
+#include "base/text.h"
 #include "cli/screen.h"
 #include "knowledge/explain.h"
 
@@ -11,26 +12,25 @@ static bool is_plain(const struct finding *finding)
 static void print_command(const char *command)
 {
     if (command)
-        printf("  $ %s\n", paint(stdout, CYAN, str_printable(command)));
+        printf("  $ %s\n", paint(stdout, CYAN, command));
 }
 
-/* Drivers and logs are foreign text, which must not steer the terminal. */
 void finding_print(const struct finding *finding, bool verbose)
 {
     const char *id = is_plain(finding) ? "" : str_fmt(" [%s]", finding->id);
     print_paragraph(stdout, str_fmt("%s: ", severity_name(finding->severity)),
-                    str_printable(str_fmt("%s%s", finding->message, id)));
+                    str_fmt("%s%s", finding->message, id));
     if (verbose || !is_plain(finding))
         FOR_EACH (line, finding->evidence)
-            print_paragraph(stdout, "  | ", str_printable(*line));
+            print_paragraph(stdout, "  | ", *line);
     FOR_EACH (line, finding->follows)
-        print_paragraph(stdout, "  so: ", str_printable(*line));
+        print_paragraph(stdout, "  so: ", *line);
     if (finding->verdict)
         print_command(finding->fix);
     FOR_EACH (line, finding->advice)
-        print_paragraph(stdout, "  ", str_printable(*line));
+        print_paragraph(stdout, "  ", *line);
     if (finding->repair)
-        print_paragraph(stdout, "  repair: ", str_printable(finding->repair));
+        print_paragraph(stdout, "  repair: ", finding->repair);
     if (!finding->verdict)
         print_command(finding->fix);
 }
@@ -55,17 +55,18 @@ void findings_show(const struct context *context, finding_list findings)
 static void add_block(strv *lines, strv block)
 {
     FOR_EACH (line, block)
-        PUSH(*lines, str_fmt("    %s", str_printable(*line)));
+        PUSH(*lines, str_fmt("    %s", text_shown(*line)));
     if (block.count)
         PUSH(*lines, "");
 }
 
 static const char *prose(const char *text)
 {
+    text = text_shown(text);
     const strv marks = STRV("\\", "<", "*", "_", "`", "~");
     FOR_EACH (mark, marks)
         text = str_replace(text, *mark, str_fmt("\\%s", *mark));
-    return str_printable(text);
+    return text;
 }
 
 const char *findings_markdown(finding_list findings)

@@ -1,5 +1,6 @@
 /* Reading the command line. */
 #include "base/fs.h"
+#include "base/secret.h"
 #include "cli/table.h"
 
 #include <ctype.h>
@@ -58,6 +59,8 @@ static bool store(const struct option *option, const char *value, struct options
         return (str_to_long(value, member) && *(long *)member > 0) ||
                FAIL(err, ERROR_INPUT, NULL, "%s needs a number above 0, not '%s'", option->name,
                     value);
+    if (option->type == OPTION_ADDRESS)
+        value = secret_escape(value);
     if (option->type == OPTION_LIST)
         PUSH(*(strv *)member, value);
     else

@@ -33,7 +33,7 @@ bool command_overview(struct context *context, struct error *err)
         return false;
     const struct installed *installed = &visit.planning.request.installed;
     const finding_list findings = visit.diagnosis.findings;
-    print_paragraph(stdout, "Machine  ", str_printable(machine_summary(&visit.planning.facts)));
+    print_paragraph(stdout, "Machine  ", machine_summary(&visit.planning.facts));
     print_paragraph(stdout, "Install  ", install_summary(context, &visit));
     /* The gravest comes first. */
     const struct finding *error = findings_count(findings, SEVERITY_ERROR) ? findings.items : NULL;
@@ -41,7 +41,7 @@ bool command_overview(struct context *context, struct error *err)
     FOR_EACH (finding, findings) {
         if (error ? finding != error : !str_eq(finding->id, "device-works"))
             continue;
-        print_paragraph(stdout, lead, str_printable(finding->message));
+        print_paragraph(stdout, lead, finding->message);
         lead = "         ";
     }
     if (installed->shortfall.fixes.count) {
@@ -50,7 +50,7 @@ bool command_overview(struct context *context, struct error *err)
     }
     tip_list tips = {0};
     if (error && error->fix)
-        PUSH(tips, {str_printable(error->fix), "start with this"});
+        PUSH(tips, {error->fix, "start with this"});
     if (!error && installed->generation && (installed->changed || !installed->proven))
         PUSH(tips, {outcome_command(context, "verify"), "prove that the install works"});
     if (error || findings_count(findings, SEVERITY_WARNING))

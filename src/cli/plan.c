@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/planning.h"
 #include "cli/screen.h"
 
@@ -49,7 +50,7 @@ void planning_print_steps(FILE *out, const struct planning *planning, bool whole
     if (plan->work && !plan->generation)
         more = whole ? str_fmt(", with WORK=%s", str_quote(plan->work))
                      : " (--dry-run shows their commands)";
-    fprintf(out, "%s%s\n", paint(out, BOLD, "Steps"), more);
+    fprintf(out, "%s%s\n", paint(out, BOLD, "Steps"), text_shown(more));
     FOR_EACH (step, plan->steps) {
         print_paragraph(out, str_fmt("%3td. ", step - plan->steps.items + 1),
                         str_fmt("%s%s", step->summary, step->root ? " [root]" : ""));

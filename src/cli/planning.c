@@ -8,6 +8,7 @@
 #include "cli/shortfall.h"
 #include "detect/detect.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static bool check_options(const struct options *options, struct error *err)
@@ -25,7 +26,7 @@ static bool check_options(const struct options *options, struct error *err)
     if (options->mirror && !str_eq(options->mirror, MIRROR_DISTRO) &&
         !value_check(VALUE_URL, options->mirror, err))
         return FAIL(err, ERROR_INPUT, err->hint, "--mirror needs a URL or 'distro', not '%s'",
-                    options->mirror);
+                    strrchr(options->mirror, '@') ?: options->mirror);
     return true;
 }
 

@@ -1,9 +1,11 @@
 #include "cli/progress.h"
 
+#include "base/text.h"
 #include "cli/screen.h"
 
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 enum {
     PLAIN_REPORTS = 4, /* progress lines for each step, where a line cannot be redrawn */
@@ -21,7 +23,8 @@ static struct {
 static struct current {
     const char *title; /* NULL: none */
     double started, drawn;
-    size_t rows; /* from its line down to the cursor */
+    size_t rows;     /* from its line down to the cursor */
+    int resumptions; /* when it was drawn last */
     struct event count;
     /* A download may go on from the middle, so its speed counts from here. */
     long first_done;
@@ -65,16 +68,28 @@ static const char *shortened(const char *text, size_t width)
     return str_fmt("%.*s%.*s", (int)bytes, text, (int)width, "...");
 }
 
+const char *progress_tail(const char *amount, double seconds)
+{
+    return str_fmt("%s  %5s", amount ? str_fmt(" %s", amount) : "", progress_duration(seconds));
+}
+
 /* Notes stand below the step's line, so the cursor goes up to it, and comes back. */
 static void draw(enum colour colour, const char *mark, bool running)
 {
+    /* After Ctrl-Z the shell has written there, and after 'bg' it goes on doing so. */
+    const pid_t foreground = tcgetpgrp(STDERR_FILENO);
+    const bool behind = foreground > 0 && foreground != getpgrp();
+    if (behind || step.resumptions != interrupt_resumptions())
+        step.rows = 0;
+    step.resumptions = interrupt_resumptions();
+    if (behind && running)
+        return;
     const size_t width = screen_width(stderr) - MIN(screen_width(stderr), strlen("  ok  "));
-    const char *tail = str_fmt("%7s", progress_duration(clock_seconds() - step.started));
-    if (running && step.count.text) {
-        tail = str_fmt(" %s%s", amount(), tail);
-        if (step.count.total && LEAST_TITLE + strlen(" []") + BAR_WIDTH + strlen(tail) < width)
-            tail = str_fmt(" %s%s", bar(), tail);
-    }
+    const bool counts = running && step.count.text;
+    const char *tail = progress_tail(counts ? amount() : NULL, clock_seconds() - step.started);
+    if (counts && step.count.total &&
+        LEAST_TITLE + strlen(" []") + BAR_WIDTH + strlen(tail) < width)
+        tail = str_fmt(" %s%s", bar(), tail);
     tail = shortened(tail, width);
     const size_t room = width - strlen(tail);
     const char *title = shortened(step.title, room - MIN(room, 1));
@@ -109,7 +124,7 @@ static void begin(const char *title)
     /* A step that has steps of its own stays as their heading. */
     if (mode.live && step.title)
         draw(FAINT, "", false);
-    step = (struct current){.title = str_printable(title), .started = clock_seconds()};
+    step = (struct current){.title = text_shown(title), .started = clock_seconds()};
     if (!mode.live)
         print_paragraph(stderr, "==> ", title);
 }
@@ -143,13 +158,13 @@ static void observe(void *context, const struct event *event)
         break;
     case EVENT_OUTPUT:
         if (mode.verbose)
-            fprintf(stderr, "    %s\n", event->text);
+            fprintf(stderr, "    %s\n", text_shown(event->text));
         break;
     case EVENT_NOTE:
     case EVENT_WARNING:
         step.rows += print_paragraph(
             stderr, event->kind == EVENT_NOTE ? indent : str_fmt("%swarning: ", indent),
-            str_printable(event->text));
+            event->text);
         break;
     case EVENT_TICK:
         break;

@@ -8,3 +8,5 @@ void progress_watch(struct journal *journal, const struct options *options);
 void progress_end(void);
 /* "0.4 s", "48 s", "3 min 05 s" */
 const char *progress_duration(double seconds);
+/* The end of a step's line: "334 of 340  1 min 34 s". `amount` may be NULL. */
+const char *progress_tail(const char *amount, double seconds);

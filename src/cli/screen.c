@@ -1,6 +1,7 @@
 #include "cli/screen.h"
 
 #include "base/env.h"
+#include "base/text.h"
 
 #include <string.h>
 #include <sys/ioctl.h>
@@ -19,6 +20,7 @@ bool screen_is_live(FILE *out)
 
 const char *paint(FILE *out, enum colour colour, const char *text)
 {
+    text = text_shown(text);
     return screen_is_live(out) && !env_value("NO_COLOR")
                ? str_fmt("\033[%dm%s\033[0m", (int)colour, text)
                : text;
@@ -70,13 +72,14 @@ static size_t print_folded(FILE *out, const char *lead, strv words, const char *
     const size_t width = screen_width(out);
     const size_t columns = size_of(out).ws_col;
     strv lines = {0};
-    FOR_EACH (word, words) {
+    FOR_EACH (raw, words) {
+        const char *word = text_shown(*raw);
         const char *longer =
-            lines.count ? str_fmt("%s %s", lines.items[lines.count - 1], *word) : NULL;
+            lines.count ? str_fmt("%s %s", lines.items[lines.count - 1], word) : NULL;
         if (longer && indent + text_width(longer) + strlen(joint) <= width)
             lines.items[lines.count - 1] = longer;
         else
-            PUSH(lines, *word);
+            PUSH(lines, word);
     }
     fprintf(out, "%s%s\n", paint_lead(out, lead),
             strv_join(lines, str_fmt("%s\n%*s", joint, (int)indent, "")));
@@ -88,6 +91,7 @@ static size_t print_folded(FILE *out, const char *lead, strv words, const char *
 
 size_t print_paragraph(FILE *out, const char *lead, const char *text)
 {
+    text = text_shown(text);
     /* A pipe gets whole lines, which can be searched. */
     const bool folds = isatty(fileno(out)) && strlen(lead) + text_width(text) > screen_width(out);
     return print_folded(out, lead, folds ? str_split(text, " ") : STRV(text), "");
@@ -102,7 +106,7 @@ void print_shell_words(FILE *out, const char *lead, strv words)
 static void print_line(FILE *out, const char *lead, const char *text)
 {
     if (*text == ' ')
-        fprintf(out, "%s\n", text);
+        fprintf(out, "%s\n", text_shown(text));
     else
         print_paragraph(out, lead, text);
 }
@@ -125,7 +129,7 @@ void screen_error(const struct error *err)
     FOR_EACH (hint, hints)
         print_line(stderr, "hint: ", *hint);
     if (err->log)
-        fprintf(stderr, "log: %s\n", err->log);
+        fprintf(stderr, "log: %s\n", text_shown(err->log));
 }
 
 void print_tips(const char *heading, tip_list tips)

@@ -1,4 +1,5 @@
-/* Text for people: folded and coloured on a terminal, and whole plain lines anywhere else. */
+/* Text for people: folded and coloured on a terminal, and whole plain lines anywhere else.
+ * All of it passes through text_shown(). */
 #pragma once
 
 #include "cli/cli.h"
@@ -15,7 +16,7 @@ enum colour {
 
 /* Whether the cursor can be moved there. */
 bool screen_is_live(FILE *out);
-/* Leaves the text as it is in a pipe, and under NO_COLOR. */
+/* Adds no colour in a pipe, and under NO_COLOR. */
 const char *paint(FILE *out, enum colour colour, const char *text);
 /* The columns that text may fill: one less than the terminal has, and at most 79. */
 size_t screen_width(FILE *out);

@@ -158,7 +158,7 @@ const struct option option_table[] = {
      "recipes of your own", CHOOSES | DETECT | DOCTOR, VERIFY},
     {"--offline", NULL, {0}, OPTION_FLAG, AT(offline),
      "use only the cache, and install no package", PLANS, VERIFY | FETCH},
-    {"--mirror", NULL, {"URL|distro", mirrors}, OPTION_TEXT, AT(mirror),
+    {"--mirror", NULL, {"URL|distro", mirrors}, OPTION_ADDRESS, AT(mirror),
      "download only from there; distro is Debian's apt", CHOOSES, 0},
     {"--no-verify", NULL, {0}, OPTION_FLAG, AT(no_verify),
      "for an image: needs no GPU, and proves nothing", PLANS, FETCH},

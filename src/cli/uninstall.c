@@ -1,4 +1,5 @@
 #include "base/fs.h"
+#include "base/lock.h"
 #include "cli/execute.h"
 #include "cli/screen.h"
 

@@ -1,6 +1,7 @@
 #include "doctor/diagnostics.h"
 
 #include "base/fs.h"
+#include "base/text.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -40,7 +41,7 @@ static void add_source(struct diagnostic *diagnostic, const char *line)
     for (size_t i = start; i < at; i++)
         indent += !continues_character(line[i]);
     diagnostic->source =
-        str_fmt("%s%s%s", start ? "..." : "", str_printable(str_ndup(line + start, end - start)),
+        str_fmt("%s%s%s", start ? "..." : "", text_printable(str_ndup(line + start, end - start)),
                 end < length ? "..." : "");
     diagnostic->mark = str_fmt("%*s^", indent, "");
 }
@@ -59,7 +60,7 @@ static bool read_line(const char *line, struct diagnostic *diagnostic)
     *diagnostic = (struct diagnostic){
         .file = place[0],
         .severity = str_replace(found.items[before.count ? 1 : 4], "fatal ", ""),
-        .message = str_printable(found.items[found.count - 1]),
+        .message = text_printable(found.items[found.count - 1]),
     };
     return str_to_long(place[1], &diagnostic->line) && str_to_long(place[2], &diagnostic->column);
 }

@@ -2,6 +2,7 @@
 
 #include "base/env.h"
 #include "base/fs.h"
+#include "base/secret.h"
 #include "detect/root.h"
 
 #include <ctype.h>
@@ -71,6 +72,7 @@ static const char *redact(secret_list secrets, const char *text)
 {
     if (!text)
         return NULL;
+    text = secret_hide(text);
     strv parts = {0};
     const char *kept = text;
     for (const char *at = text; *at;) {

@@ -1,5 +1,6 @@
 #include "knowledge/scan.h"
 
+#include "base/text.h"
 #include "knowledge/spot.h"
 
 #include <ctype.h>
@@ -54,11 +55,10 @@ static void spotted(void *context, const struct explanation *explanation, size_t
 {
     struct scan *scan = context;
     const struct span span = block_line(&scan->block, at, SHOWN);
-    const char *text = str_printable(str_ndup(scan->text + span.start, span.end - span.start));
+    const char *text = text_printable(str_ndup(scan->text + span.start, span.end - span.start));
     const struct sighting sighting = {explanation, scan->line + count_lines(scan->text, at),
                                       str_fmt("%s%s%s", at - span.start == SHOWN ? "..." : "",
-                                              str_trim(json_string_value(json_of_text(text))),
-                                              span.end - at == SHOWN ? "..." : "")};
+                                              str_trim(text), span.end - at == SHOWN ? "..." : "")};
     PUSH(scan->sightings, sighting);
     struct sighting *place = &scan->sightings.items[scan->sightings.count - 1];
     for (; place != scan->sightings.items && place[-1].line > sighting.line; place--)

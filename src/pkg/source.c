@@ -2,6 +2,8 @@
 
 #include "base/fs.h"
 
+#include <sys/stat.h>
+
 const struct record source_record =
     RECORD(struct source, FIELD(struct source, url), FIELD(struct source, file),
            FIELD(struct source, sha256), FIELD(struct source, bytes));
@@ -19,6 +21,8 @@ bool source_fetch_debian(const struct source *source, const char *dir,
     const char *entry =
         str_fmt("deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] %s %s main\n",
                 mirrors.items[0], source->debian_suite);
+    /* apt's mirror may have a login. */
+    chmod(dir, 0700);
     if (!fs_mkdirs(path_join(dir, "lists/partial"), err) || !fs_write(sources, entry, err))
         return false;
     /* apt's own user could not write in a private folder, and a default release is not in it. */

@@ -1,4 +1,5 @@
 /* Whether the generation that is there can stay. */
+#include "base/secret.h"
 #include "plan/solver.h"
 
 /* Today's machine, with the LLVM, toolkit and tools that the generation was built with. */
@@ -28,6 +29,11 @@ static struct facts as_built(const struct facts *now, const struct receipt *rece
     return facts;
 }
 
+static json_t *as_stored(const struct build *build)
+{
+    return secret_hide_json(record_encode(&build_record, build));
+}
+
 bool installed_fits(const struct solver *solver, struct solution *solution)
 {
     const struct installed *installed = &solver->request->installed;
@@ -47,8 +53,7 @@ bool installed_fits(const struct solver *solver, struct solution *solution)
     struct error ignored = {0};
     if (!solve(&then, &found, &ignored) || found.packages.count ||
         !describe_build(&then, &found, &build, &ignored) ||
-        !json_equal(record_encode(&build_record, &build),
-                    record_encode(&build_record, &receipt->build)))
+        !json_equal(as_stored(&build), as_stored(&receipt->build)))
         return false;
     *solution = found;
     return true;

@@ -50,7 +50,7 @@ void add_upkeep_steps(const struct plan_request *request, struct plan *plan)
         steps_recheck(installed->neighbours, !installed->proven, &plan->steps);
     if (!installed->registered)
         add_register(request, plan);
-    if (request->store.leftovers.count || store_surplus(&request->store).count)
+    if (store_is_untidy(&request->store))
         add_prune(request, plan);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/assets.h"
 #include "base/fs.h"
+#include "base/secret.h"
 
 #include <string.h>
 
@@ -113,8 +114,8 @@ static bool store_folder(const struct filler *filler, const struct entry *entry,
 static bool store(const struct filler *filler, const struct key_spec *key,
                   const struct entry *entry, void *member, struct error *err)
 {
-    const strv values =
-        key->flags & KEY_WORDS ? str_split(entry->value, ", \t") : STRV(entry->value);
+    const char *text = key->kind == VALUE_URL ? secret_escape(entry->value) : entry->value;
+    const strv values = key->flags & KEY_WORDS ? str_split(text, ", \t") : STRV(text);
     if (!*entry->value || !values.count)
         return FAIL(err, ERROR_INPUT, "Give it one, or remove the line.", "'%s' has no value",
                     entry->key);
@@ -136,7 +137,7 @@ static bool store(const struct filler *filler, const struct key_spec *key,
     } else if (key->kind == VALUE_BOOL) {
         *(bool *)member = str_eq(entry->value, "yes");
     } else if (key->kind != VALUE_FORMAT) {
-        *(const char **)member = key->kind == VALUE_SHA256 ? str_lower(entry->value) : entry->value;
+        *(const char **)member = key->kind == VALUE_SHA256 ? str_lower(text) : text;
     }
     return true;
 }

@@ -1,5 +1,6 @@
 /* Adding a generation, and making one the active one. */
 #include "base/fs.h"
+#include "base/lock.h"
 #include "base/sha256.h"
 #include "store/store.h"
 #include "store/tree.h"
@@ -17,7 +18,7 @@ bool store_open(const char *prefix, long current, struct error *err)
     umask(022);
     const struct changes made = {.folders = missing_folders(prefix)};
     struct store store;
-    if (!fs_lock(prefix, err) || !store_read(prefix, &store, err))
+    if (!lock_take(prefix, err) || !store_read(prefix, &store, err))
         return false;
     if (store.current != current)
         return FAIL(err, ERROR_FAILED, "Run the command again.",
@@ -39,9 +40,7 @@ bool store_publish(const char *prefix, const char *stage, struct receipt *receip
     PUSH(receipt->files, {.path = "pocl.icd", .sha256 = sha256_text(icd)});
     return fs_mkdirs(draft, err) &&
            tree_copy(stage, receipt->build.prefix, draft, &receipt->files, err) &&
-           fs_write(path_join(draft, "pocl.icd"), icd, err) &&
-           record_save(path_join(draft, RECEIPT_NAME), record_encode(&receipt_record, receipt),
-                       err) &&
+           fs_write(path_join(draft, "pocl.icd"), icd, err) && receipt_save(draft, receipt, err) &&
            fs_link(mark_path(prefix, MARK_PENDING), path_base(dir), err) &&
            fs_rename(draft, dir, err);
 }

@@ -1,6 +1,7 @@
 #include "store/receipt.h"
 
 #include "base/fs.h"
+#include "base/secret.h"
 
 #define F(member) FIELD(TYPE, member)
 
@@ -70,8 +71,23 @@ bool receipt_load(const char *generation_dir, struct receipt *receipt, struct er
     if (format > RECEIPT_FORMAT)
         return FAIL(err, ERROR_INPUT, "Use the newer clsetup that wrote it.",
                     "%s has format %lld, and this clsetup reads %d", path, format, RECEIPT_FORMAT);
-    if (!record_decode(&receipt_record, json, receipt, err))
+    const json_t *clean = secret_hide_json(json);
+    receipt->exposes = !json_equal(json, clean);
+    if (!record_decode(&receipt_record, clean, receipt, err))
         return FAIL(err, ERROR_FAILED, hint, "%s is damaged: %s", path, err->message);
     return (format > 0 && is_complete(receipt)) ||
            FAIL(err, ERROR_FAILED, hint, "%s is damaged: it does not describe a build", path);
+}
+
+bool receipt_save(const char *generation_dir, const struct receipt *receipt, struct error *err)
+{
+    return record_save(path_join(generation_dir, RECEIPT_NAME),
+                       secret_hide_json(record_encode(&receipt_record, receipt)), err);
+}
+
+bool receipt_scrub(const char *generation_dir, struct error *err)
+{
+    const char *path = path_join(generation_dir, RECEIPT_NAME);
+    json_t *json = NULL;
+    return record_load(path, &json, err) && record_save(path, secret_hide_json(json), err);
 }

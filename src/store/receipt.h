@@ -64,9 +64,14 @@ struct receipt {
     struct facts facts;
     struct build build;
     stored_files files;
+    bool exposes; /* not a member: the file holds a secret, as the first release wrote them */
 };
 extern const struct record receipt_record;
 
 #define RECEIPT_NAME "receipt.json"
 /* Fails with ERROR_INPUT for a newer format, and with ERROR_FAILED for a damaged file. */
 bool receipt_load(const char *generation_dir, struct receipt *receipt, struct error *err);
+/* Any user can read it, so it gets no secret. */
+bool receipt_save(const char *generation_dir, const struct receipt *receipt, struct error *err);
+/* Takes the secrets out of the file, and changes nothing else. */
+bool receipt_scrub(const char *generation_dir, struct error *err);

@@ -1,5 +1,6 @@
 /* Taking things out of a store. No link is followed, and only clsetup's own names are removed. */
 #include "base/fs.h"
+#include "base/lock.h"
 #include "store/store.h"
 
 /* One rename takes it off the list, so that half a generation is never seen. */
@@ -26,12 +27,20 @@ static bool remove_all(strv paths, struct error *err)
     return true;
 }
 
+static bool scrub_receipts(generation_list generations, struct error *err)
+{
+    FOR_EACH (generation, generations)
+        if (generation->receipt.exposes && !receipt_scrub(generation->dir, err))
+            return false;
+    return true;
+}
+
 static bool settle(const char *prefix, struct store *store, struct error *err)
 {
     return store_read(prefix, store, err) &&
            (!store->pending ||
             remove_generation(store_generation_dir(prefix, store->pending), err)) &&
-           remove_all(store->leftovers, err);
+           remove_all(store->leftovers, err) && scrub_receipts(store->generations, err);
 }
 
 bool store_settle(const char *prefix, struct error *err)

@@ -131,3 +131,11 @@ generation_list store_surplus(const struct store *store)
     }
     return surplus;
 }
+
+bool store_is_untidy(const struct store *store)
+{
+    bool untidy = store->leftovers.count || store_surplus(store).count;
+    FOR_EACH (generation, store->generations)
+        untidy = untidy || generation->receipt.exposes;
+    return untidy;
+}

@@ -45,6 +45,8 @@ const struct generation *store_find(const struct store *store, long number);
 const struct generation *store_previous(const struct store *store);
 /* All but the active one, the one before it, and the newest of the rest. */
 generation_list store_surplus(const struct store *store);
+/* Whether store_prune() has anything to do. */
+bool store_is_untidy(const struct store *store);
 
 /* Makes the store and takes its lock, which the functions below need. Fails unless the active
  * generation is still `current`. */
@@ -57,7 +59,7 @@ bool store_activate(const char *prefix, const char *vendors, long generation, st
 /* The same, marked so that it is not done twice if it is cut off. */
 bool store_roll_back(const char *prefix, const char *vendors, long generation, struct error *err);
 
-/* Removes a pending generation, and the leftovers. */
+/* Removes a pending generation, the leftovers, and any secret in a receipt. */
 bool store_settle(const char *prefix, struct error *err);
 /* Settles, and removes the surplus generations. */
 bool store_prune(const char *prefix, struct error *err);

@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/sha256.h"
+#include "base/text.h"
 #include "detect/detect.h"
 #include "store/changes.h"
 #include "verify/stamp.h"
@@ -89,8 +90,8 @@ struct surroundings surroundings_of(const struct facts *facts, strv libraries, c
     }
     /* As they will read when they have been saved. */
     FOR_EACH (dependency, list)
-        *dependency = (struct dependency){json_string_value(json_of_text(dependency->fact)),
-                                          json_string_value(json_of_text(dependency->value))};
+        *dependency =
+            (struct dependency){text_valid(dependency->fact), text_valid(dependency->value)};
     return (struct surroundings){list, paths};
 }
 
