@@ -14,7 +14,7 @@ static step_fn *const executors[] = {
     [STEP_COEXIST] = step_coexist,     [STEP_KEEP] = step_keep,
     [STEP_REGISTER] = step_activate,   [STEP_TESTS] = step_tests,
     [STEP_ROLLBACK] = step_activate,   [STEP_PRUNE] = step_prune,
-    [STEP_CLEAN] = step_clean,         [STEP_UNREGISTER] = step_in_store,
+    [STEP_CLEAN] = step_clean,         [STEP_UNREGISTER] = step_unregister,
     [STEP_RELEASE] = step_release,     [STEP_REMOVE] = step_in_store,
     [STEP_REPAIR] = step_repair,       [STEP_UNDO] = step_repair,
 };
@@ -71,10 +71,14 @@ bool apply_steps(struct run *run, step_list steps, struct error *err)
     if (old) {
         run->generation = old->number;
         verification->library = path_join(old->dir, old->receipt.build.library);
+        if (run->request->installed.registered && old == run->request->installed.generation)
+            verification->entry = path_join(run->request->places.vendors, ICD_NAME);
     }
     if (!lock_store(run, steps, err))
         return false;
-    const bool ok = (!builds || lock_take(run->plan->work, err)) && run_steps(run, steps, err);
+    const bool ok = (!builds || (lock_take(run->plan->work, err) &&
+                                 work_claim(run->plan->work, run->request->places.prefix, err))) &&
+                    run_steps(run, steps, err);
     if (!builds)
         fs_remove(verification->scratch, &(struct error){0});
     else if (!ok)

@@ -31,3 +31,5 @@ bool apply_steps(struct run *run, step_list steps, struct error *err);
 
 /* The keys of the work folders where unpacking, patching and configuring are all done. */
 strv works_configured(const char *works);
+/* The other stores that this user has built for or verified, as far as they are still there. */
+strv stores_besides(const struct places *places);

@@ -17,7 +17,7 @@ bool step_prune(struct run *run, const struct step *step, struct error *err)
             users += str_eq(generation->receipt.build.key, key);
         FOR_EACH (generation, surplus)
             users -= str_eq(generation->receipt.build.key, key);
-        if (key && !users && !work_remove(places->works, key, err))
+        if (key && !users && !work_release(places, key, err))
             return false;
     }
     return step_in_store(run, step, err);
@@ -28,14 +28,21 @@ bool step_clean(struct run *run, const struct step *step, struct error *err)
     const struct places *places = &run->request->places;
     if (!proof_save(places->proofs, places->prefix, NULL, err))
         return false;
-    /* With this user's last install go the builds that never became one, too. */
-    const bool last = !proofs_load(places->proofs).count;
-    strv keys = last ? fs_list(places->works, "*") : (strv){0};
+    /* With this user's last install go the builds of stores that were deleted by hand, too. */
+    const bool last = !stores_besides(places).count;
+    strv keys = {0};
+    const strv names = fs_list(places->works, "*");
+    FOR_EACH (name, names) {
+        const strv users = work_users(path_join(places->works, *name));
+        if (strv_has(users, places->prefix) ||
+            (last && (users.count || str_starts(*name, "check-"))))
+            strv_add_new(&keys, *name);
+    }
     FOR_EACH (generation, run->request->store.generations)
         if (generation->receipt.build.key)
             strv_add_new(&keys, generation->receipt.build.key);
     FOR_EACH (key, keys)
-        if (!work_remove(places->works, *key, err))
+        if (!work_release(places, *key, err))
             return false;
     return !last || (fs_remove(places->logs, err) && fs_remove_if_empty(places->works, err) &&
                      fs_remove_if_empty(path_dir(places->works), err) &&

@@ -81,6 +81,8 @@ bool operation_run(const json_t *request, const struct journal *journal, json_t 
         return run_packages(op, request, journal, reply, err);
     if (strv_has(STRV("repair", "undo"), op))
         return run_repair(op, request, err);
+    if (str_eq(op, "unlink") && prefix && vendors)
+        return entry_remove(prefix, vendors, err);
     if (str_eq(op, "open") && prefix && !open_prefix) {
         lock_on_behalf((long)json_integer_value(json_object_get(request, "process")));
         open_prefix = store_open(prefix, generation, err) ? prefix : NULL;

@@ -8,6 +8,7 @@
  *   packages {manager, names, forbidden, proxies}   -> {packages}
  *   keep, release {manager, names}
  *   repair, undo {repair}
+ *   unlink   {prefix, vendors}
  *   open     {prefix, generation, process}   locks the store for the rest, if that one is active
  *   record   {changes}
  *   publish  {stage, receipt}                       -> {generation}

@@ -20,7 +20,10 @@ bool step_publish(struct run *run, const struct step *step, struct error *err)
 {
     const struct plan *plan = run->plan;
     const struct places *places = &run->request->places;
-    run->libraries = linkage_of(run->verification.library, plan->work).found;
+    const struct linkage linkage = linkage_of(run->verification.library, plan->work);
+    if (linkage.silence)
+        return interrupt_check(err) && FAIL(err, ERROR_FAILED, SILENCE_HINT, "%s", linkage.silence);
+    run->libraries = linkage.found;
     const struct receipt receipt = {
         .format = RECEIPT_FORMAT,
         .clsetup = VERSION,
@@ -61,6 +64,16 @@ bool step_activate(struct run *run, const struct step *step, struct error *err)
 bool step_in_store(struct run *run, const struct step *step, struct error *err)
 {
     return store_call(run, json_pack("{s:s}", "op", step_kind_name(step->kind)), NULL, err);
+}
+
+bool step_unregister(struct run *run, const struct step *step, struct error *err)
+{
+    if (!step->vendors)
+        return step_in_store(run, step, err);
+    const json_t *request = json_pack("{s:s, s:s, s:s}", "op", "unlink", "prefix",
+                                      run->request->places.prefix, "vendors", step->vendors);
+    return helper_call(step->root ? run->root : NEW(struct helper), request, run->journal, NULL,
+                       err);
 }
 
 bool step_repair(struct run *run, const struct step *step, struct error *err)

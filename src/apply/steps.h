@@ -12,7 +12,7 @@ step_fn step_patch, step_configure, step_build, step_stage;
 step_fn step_verify, step_tests, step_suite, step_coexist;
 /* step_verify(), where the known faults of a generation that lacks fixes are only a warning. */
 step_fn step_verify_knowing;
-step_fn step_publish, step_activate, step_prune, step_in_store, step_repair;
+step_fn step_publish, step_activate, step_prune, step_in_store, step_unregister, step_repair;
 step_fn step_clean;
 
 /* For a step that finds out which others it needs. */
@@ -35,5 +35,10 @@ bool work_note_built(const char *work, strv targets, struct error *err);
 bool work_reset(const struct plan *plan, struct error *err);
 /* Removes the work folders of one build. */
 bool work_remove(const char *works, const char *key, struct error *err);
+/* The stores that it was built for. */
+strv work_users(const char *work);
+bool work_claim(const char *work, const char *prefix, struct error *err);
+/* Takes this store off a build's list, and removes its folders unless another store has it. */
+bool work_release(const struct places *places, const char *key, struct error *err);
 /* The staged install. */
 const char *work_stage(const struct plan *plan);

@@ -1,6 +1,7 @@
 #include "apply/steps.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
+#include "base/sha256.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -115,5 +116,12 @@ static bool unpack_archive(const char *archive, const char *dir, struct error *e
 
 bool step_unpack(struct run *run, const struct step *step, struct error *err)
 {
+    /* No fetch comes before this when verify builds the tests. */
+    const char *sha256 = sha256_file(step->from);
+    if (!sha256)
+        return FAIL_ERRNO(err, "read", step->from);
+    if (!str_eq(sha256, step->source.sha256))
+        return FAIL(err, ERROR_FAILED, "'clsetup fetch' downloads it again.",
+                    "%s has the wrong SHA-256 checksum", step->from);
     return unpack_archive(step->from, step->to, err);
 }

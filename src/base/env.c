@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/windows.h"
 
+#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,6 +12,14 @@ const char *env_value(const char *name)
 {
     const char *value = getenv(name);
     return value && *value ? value : NULL;
+}
+
+const char *env_home(void)
+{
+    if (str_starts(env_value("HOME"), "/"))
+        return env_value("HOME");
+    const struct passwd *user = getpwuid(geteuid());
+    return user ? str_dup(user->pw_dir) : NULL;
 }
 
 strv env_current(void)

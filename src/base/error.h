@@ -18,6 +18,7 @@ struct error {
     strv output;      /* all that a failed child printed */
     const char *log;
 };
+typedef VEC(struct error) error_list;
 
 void error_set(struct error *err, enum error_kind kind, const char *hint, const char *format, ...)
     PRINTF(4, 5);

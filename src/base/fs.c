@@ -78,6 +78,32 @@ const char *fs_nearest(const char *path)
     return path;
 }
 
+const char *fs_in_the_way(const char *dir)
+{
+    while (fs_missing(dir))
+        dir = path_dir(dir);
+    struct stat info;
+    if (stat(dir, &info) == 0)
+        return S_ISDIR(info.st_mode) ? NULL : dir;
+    return errno == ENOENT || errno == ELOOP ? dir : NULL;
+}
+
+const char *fs_barrier(const char *path)
+{
+    /* A loop of links gives another error. */
+    while (!fs_exists(path) && errno == EACCES) {
+        const char *dir = fs_nearest(path);
+        const char *step = path;
+        while (!str_eq(path_dir(step), dir))
+            step = path_dir(step);
+        const char *target = fs_readlink(step);
+        if (!target)
+            return dir;
+        path = *target == '/' ? target : path_join(dir, target);
+    }
+    return NULL;
+}
+
 bool fs_can_write(const char *dir)
 {
     return access(fs_nearest(dir), W_OK | X_OK) == 0;

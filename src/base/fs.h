@@ -8,6 +8,10 @@ const char *path_dir(const char *path);
 const char *path_base(const char *path);
 /* From the working folder, without "." parts or doubled slashes. Links stay. */
 const char *path_absolute(const char *path);
+/* An absolute path without links or "..", as far as it exists. Two names of one place give the
+ * same.
+ */
+const char *path_real(const char *path);
 /* Relative, with no ".." part. */
 bool path_stays_inside(const char *path);
 /* It is one of `dirs`, or below one. By the names alone. */
@@ -32,6 +36,10 @@ const char *fs_readlink(const char *path);
 bool fs_link_target(const char *path, const char **target, struct error *err);
 /* `path`, or the nearest folder above it that exists. */
 const char *fs_nearest(const char *path);
+/* The file or dead link that keeps `dir` from being or becoming a folder, or NULL. */
+const char *fs_in_the_way(const char *dir);
+/* The folder that keeps this user from seeing whether `path` is there, or NULL. */
+const char *fs_barrier(const char *path);
 /* Whether this user can write in `dir`, or make it. */
 bool fs_can_write(const char *dir);
 /* All the names in `dir`, which counts from the open folder `from`; none if it is missing. */

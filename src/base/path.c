@@ -29,6 +29,18 @@ const char *path_absolute(const char *path)
     return str_fmt("/%s", strv_join(kept, "/"));
 }
 
+const char *path_real(const char *path)
+{
+    const char *real = fs_realpath(path);
+    if (real || str_eq(path, path_dir(path)))
+        return real ?: path;
+    const char *above = path_real(path_dir(path));
+    if (str_eq(path_base(path), ".."))
+        return path_dir(above);
+    path = path_join(above, path_base(path));
+    return fs_realpath(path) ?: path;
+}
+
 bool path_stays_inside(const char *path)
 {
     return *path && *path != '/' && !strv_has(str_split(path, "/"), "..");

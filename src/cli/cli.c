@@ -50,6 +50,8 @@ static bool dispatch(strv args, struct context *context, struct error *err)
         secret_escape_proxies();
     interrupt_catch();
     progress_watch(&context->journal, options);
+    FOR_EACH (warning, options->warnings)
+        print_paragraph(stderr, "warning: ", *warning);
     const bool changes =
         (command->id & (INSTALL | ROLLBACK | UNINSTALL) || options->fix) && !options->dry_run;
     const bool writes = command->id & (INSTALL | VERIFY | FETCH) && !options->dry_run;

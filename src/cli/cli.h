@@ -12,6 +12,7 @@ struct options {
     bool user, offline, no_verify, dry_run, yes, rebuild, quick, all, if_changed, fix, report;
     bool json, verbose, quiet, help, version;
     strv arguments; /* what follows the command */
+    strv warnings;  /* about the command line itself */
 };
 
 /* One run of one command. */
@@ -40,15 +41,28 @@ bool caller_become(struct context *context, bool keep_root, struct error *err);
 bool places_choose(struct context *context, bool writes, struct error *err);
 /* Moves the work folders off a Windows drive. */
 bool places_leave_windows(struct context *context, bool writes, struct error *err);
-/* Points the places at the store that is there, system-wide or the user's own, by stat alone. */
-void places_find_store(struct context *context);
-/* The same; then reads it, and takes the vendors folder that it was registered in. */
-bool places_read_store(struct context *context, struct store *store, struct error *err);
-/* Fails unless the store has an active generation. */
-bool places_expect_install(const struct context *context, struct error *err);
+/* Sets the prefix and the vendors folder by the options. */
+void places_place_store(struct context *context);
+/* That of --user; NULL without a home. */
+const char *places_user_prefix(void);
 /* Whether changing the store and an entry in each of these folders needs root. */
 bool places_need_root(const struct context *context, strv vendors);
-/* The folders of these repairs that only root can change. */
-strv places_closed(repair_list repairs);
+/* Of the folders of these repairs, and these others, those that only root can change. */
+strv places_closed(repair_list repairs, strv vendors);
 /* The options that lead another command to this store. */
 strv places_options(const struct context *context);
+
+/* stores.c: unless the options name a store, points the places at the one that is there: the
+ * system's, the user's own, or the one that is registered. Reads no file. */
+void places_find_store(struct context *context);
+/* The same; or else at a store that is gone, if its entry is left. */
+void places_find_remains(struct context *context);
+/* Finds the store, reads it, and takes the vendors folder that it was registered in. */
+bool places_read_store(struct context *context, struct store *store, struct error *err);
+/* The vendors folders with an entry that leads to the store, as far as they can be found without
+ * its record. */
+strv places_entries(const struct context *context);
+/* Lines that give this command for each other store that is known; none if there is none. */
+strv places_elsewhere(const struct context *context, const char *command);
+/* Fails unless the store has an active generation. */
+bool places_expect_install(const struct context *context, struct error *err);

@@ -92,8 +92,10 @@ static void print_software(const struct facts *facts)
 bool command_detect(struct context *context, struct error *err)
 {
     struct planning planning = {0};
-    if (!planning_load(context, &planning, err) || !planning_look(context, &planning, err))
+    if (!planning_load_some(context, &planning, err) || !planning_look(context, &planning, err))
         return false;
+    FOR_EACH (skipped, planning.catalog.recipes.skipped)
+        print_paragraph(stderr, "warning: ", skipped->message);
     context->json = record_encode(&facts_record, &planning.facts);
     if (!context->options.json) {
         print_system(&planning.facts);

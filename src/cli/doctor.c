@@ -41,6 +41,7 @@ bool command_doctor(struct context *context, struct error *err)
          !application_find(context->config, options->application, &application, err)) ||
         !visit_examine(context, &visit, err) || (options->fix && !visit_fix(context, &visit, err)))
         return false;
+    visit_add_remarks(&visit, application.skipped, application.remarks);
     finding_list findings = visit.diagnosis.findings;
     if (options->application)
         findings = for_application(&application, &visit);

@@ -49,7 +49,9 @@ bool command_fetch(struct context *context, struct error *err)
     const struct options *options = &context->options;
     struct planning planning = {0};
     struct plan *plan = &planning.plan;
-    if (!planning_load(context, &planning, err) || !planning_look(context, &planning, err))
+    if (!planning_load(context, &planning, err) ||
+        !siting_check_folder("--cache", context->places.cache, err) ||
+        !planning_look(context, &planning, err))
         return false;
     planning_look_in_cache(&planning);
     const struct distro here = detect_own_distro();

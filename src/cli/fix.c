@@ -14,7 +14,7 @@ static bool repair(struct context *context, struct visit *visit, struct error *e
         *err = visit->store_error;
         return false;
     }
-    request->closed_folders = places_closed(diagnosis->repairs);
+    request->closed_folders = places_closed(diagnosis->repairs, (strv){0});
     /* Root is not asked for only to keep the record. */
     if (!request->store.exists && !context->options.prefix && !request->closed_folders.count &&
         !diagnosis->packages.count) {

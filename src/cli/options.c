@@ -1,6 +1,6 @@
 /* Reading the command line. */
-#include "base/fs.h"
 #include "base/secret.h"
+#include "base/typed.h"
 #include "cli/table.h"
 
 #include <ctype.h>
@@ -41,6 +41,21 @@ static const struct command *find_command(const char *name, struct error *err)
     return NULL;
 }
 
+/* As is usual, the last counts, so that an alias can be overruled. But of two files to read or
+ * write, people expect both. */
+static bool replace(const struct option *option, const char *before, const char *value,
+                    struct options *options, struct error *err)
+{
+    if (!before || str_eq(before, value))
+        return true;
+    if (str_eq(option->operand.name, "FILE"))
+        return FAIL(err, ERROR_INPUT, "Give one.", "%s is given twice: %s and %s", option->name,
+                    before, value);
+    PUSH(options->warnings,
+         str_fmt("%s is given twice: %s counts, and %s does not", option->name, value, before));
+    return true;
+}
+
 static bool store(const struct option *option, const char *value, struct options *options,
                   struct error *err)
 {
@@ -55,17 +70,39 @@ static bool store(const struct option *option, const char *value, struct options
     /* Receipts are JSON, and an .icd file is one line. */
     if (!json_string(value) || strpbrk(value, "\r\n"))
         return FAIL(err, ERROR_INPUT, NULL, "%s needs one line of UTF-8 text", option->name);
-    if (option->type == OPTION_COUNT)
-        return (str_to_long(value, member) && *(long *)member > 0) ||
-               FAIL(err, ERROR_INPUT, NULL, "%s needs a number above 0, not '%s'", option->name,
-                    value);
+    if (option->type == OPTION_COUNT) {
+        const char *before = *(long *)member ? str_fmt("%ld", *(long *)member) : NULL;
+        if (!str_to_long(value, member) || *(long *)member == 0)
+            return FAIL(err, ERROR_INPUT, NULL, "%s needs a number above 0, not '%s'", option->name,
+                        value);
+        return replace(option, before, value, options, err);
+    }
     if (option->type == OPTION_ADDRESS)
         value = secret_escape(value);
-    if (option->type == OPTION_LIST)
+    if ((option->type == OPTION_PATH || option->type == OPTION_PATHS) &&
+        !typed_path(value, &value, err))
+        return FAIL(err, ERROR_INPUT, err->hint, "%s: %s", option->name, err->message);
+    if (option->type == OPTION_LIST || option->type == OPTION_PATHS) {
         PUSH(*(strv *)member, value);
-    else
-        *(const char **)member = option->type == OPTION_PATH ? path_absolute(value) : value;
-    return true;
+        return true;
+    }
+    const char *before = *(const char **)member;
+    *(const char **)member = value;
+    return replace(option, before, value, options, err);
+}
+
+/* The same, for each key of --set. */
+static void note_settings(struct options *options)
+{
+    json_t *last = json_object();
+    FOR_EACH (setting, options->settings) {
+        const char *key = str_lower(str_ndup(*setting, strcspn(*setting, "=")));
+        const char *before = json_text_at(last, key);
+        if (before && !str_eq(before, *setting))
+            PUSH(options->warnings,
+                 str_fmt("--set %s counts, and --set %s does not", *setting, before));
+        json_object_set_new(last, key, json_string(*setting));
+    }
 }
 
 /* Takes the option at `*at`, and its value if that is the next argument. */
@@ -119,6 +156,7 @@ bool options_parse(strv args, const struct command **command, struct options *op
     }
     if (!*command)
         return true;
+    note_settings(options);
     const char *hint = str_fmt("See 'clsetup %s --help'.", (*command)->name);
     FOR_EACH (option, given)
         if (!(((*option)->commands | (*option)->tolerated) & (*command)->id))

@@ -16,7 +16,7 @@ static const char *install_summary(const struct context *context, const struct v
     if (verdict_awaits_driver(&visit->planning))
         state = "unverified, and there is no NVIDIA driver here";
     else if (verdict_problem(context, &visit->planning))
-        state = "broken";
+        state = verdict_fault_word(&visit->planning, &visit->planning.survey.health);
     else if (installed->changed && proof_verifies(last))
         state = "verified before a change";
     if (installed->shortfall.fixes.count)

@@ -6,7 +6,6 @@
 #include "detect/detect.h"
 
 #include <errno.h>
-#include <pwd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,23 +13,25 @@
 static const char *xdg_dir(const char *variable, const char *in_home)
 {
     const char *base = env_value(variable);
-    const struct passwd *user = env_value("HOME") ? NULL : getpwuid(geteuid());
-    const char *home = user ? user->pw_dir : env_value("HOME");
+    const char *home = env_home();
     if (!str_starts(base, "/"))
         base = home ? path_join(home, in_home) : NULL;
     return base ? path_absolute(path_join(base, "clsetup")) : NULL;
 }
 
-static const char *user_prefix(void)
+const char *places_user_prefix(void)
 {
     return xdg_dir("XDG_DATA_HOME", ".local/share");
 }
 
-static void place_store(struct context *context)
+void places_place_store(struct context *context)
 {
     const struct options *options = &context->options;
     struct places *places = &context->places;
-    places->prefix = options->prefix ?: options->user ? user_prefix() : SYSTEM_PREFIX;
+    places->prefix = options->prefix ?: options->user ? places_user_prefix() : SYSTEM_PREFIX;
+    /* One store has one name, by whichever link it is reached. */
+    if (places->prefix)
+        places->prefix = path_real(places->prefix);
     places->vendors = options->vendors
                           ?: options->user && places->prefix ? path_join(places->prefix, "vendors")
                                                              : SYSTEM_VENDORS;
@@ -39,7 +40,8 @@ static void place_store(struct context *context)
 /* For what cannot be in the home. Root installs what is built there, so it must be private. */
 static bool outside_home(bool make, const char **dir, struct error *err)
 {
-    *dir = path_absolute(str_fmt("%s/clsetup-%u", env_value("TMPDIR") ?: "/var/tmp", geteuid()));
+    const char *base = str_starts(env_value("TMPDIR"), "/") ? env_value("TMPDIR") : "/var/tmp";
+    *dir = path_absolute(str_fmt("%s/clsetup-%u", base, geteuid()));
     if (make && fs_missing(*dir) && mkdir(*dir, 0700) != 0 && errno != EEXIST)
         return FAIL_ERRNO(err, "make the folder", *dir);
     struct stat info;
@@ -61,7 +63,7 @@ bool places_choose(struct context *context, bool writes, struct error *err)
     const char *state = xdg_dir("XDG_STATE_HOME", ".local/state");
     context->config = xdg_dir("XDG_CONFIG_HOME", ".config");
     places->cache = context->options.cache ?: xdg_dir("XDG_CACHE_HOME", ".cache");
-    place_store(context);
+    places_place_store(context);
     if (!state || !context->config || !places->cache || !places->prefix)
         return FAIL(err, ERROR_INPUT, "Set HOME.", "this user has no home folder");
     if (is_closed(state) && !outside_home(writes, &state, err))
@@ -86,50 +88,6 @@ bool places_leave_windows(struct context *context, bool writes, struct error *er
     return true;
 }
 
-/* 2 with an active generation, 1 with only a record of changes. */
-static int standing_of(const char *prefix)
-{
-    if (!prefix)
-        return 0;
-    return !fs_missing(path_join(prefix, "current")) ? 2
-                                                     : !fs_missing(path_join(prefix, CHANGES_NAME));
-}
-
-void places_find_store(struct context *context)
-{
-    struct options *options = &context->options;
-    if (options->prefix || options->user ||
-        standing_of(user_prefix()) <= standing_of(SYSTEM_PREFIX))
-        return;
-    options->user = true;
-    place_store(context);
-}
-
-bool places_read_store(struct context *context, struct store *store, struct error *err)
-{
-    struct places *places = &context->places;
-    places_find_store(context);
-    if (!store_read(places->prefix, store, err))
-        return false;
-    /* The newest that is registered still, or else the newest. */
-    bool found = false;
-    FOR_EACH (entry, store->changes.entries) {
-        const bool registered = store_is_registered(places->prefix, path_dir(entry->path));
-        if (!context->options.vendors && (registered || !found))
-            places->vendors = path_dir(entry->path);
-        found = found || registered;
-    }
-    return true;
-}
-
-bool places_expect_install(const struct context *context, struct error *err)
-{
-    return standing_of(context->places.prefix) == 2 ||
-           FAIL(err, ERROR_FAILED,
-                "Run 'clsetup install', or give the --prefix that you installed to.",
-                "nothing is installed in %s", context->places.prefix);
-}
-
 bool places_need_root(const struct context *context, strv vendors)
 {
     const strv dirs = strv_concat(vendors, STRV(context->places.prefix));
@@ -139,14 +97,15 @@ bool places_need_root(const struct context *context, strv vendors)
     return needed && !context->options.user;
 }
 
-strv places_closed(repair_list repairs)
+strv places_closed(repair_list repairs, strv vendors)
 {
+    strv dirs = strv_concat(vendors, (strv){0});
+    FOR_EACH (repair, repairs)
+        PUSH(dirs, path_dir(repair->path));
     strv closed = {0};
-    FOR_EACH (repair, repairs) {
-        const char *dir = path_dir(repair->path);
-        if (str_eq(dir, SYSTEM_VENDORS) || is_closed(dir))
-            strv_add_new(&closed, dir);
-    }
+    FOR_EACH (dir, dirs)
+        if (str_eq(*dir, SYSTEM_VENDORS) || is_closed(*dir))
+            strv_add_new(&closed, *dir);
     return closed;
 }
 

@@ -4,8 +4,8 @@
 #include "base/fs.h"
 #include "base/interrupt.h"
 #include "base/sha256.h"
-#include "base/windows.h"
 #include "cli/shortfall.h"
+#include "cli/verdict.h"
 #include "detect/detect.h"
 
 #include <string.h>
@@ -30,7 +30,7 @@ static bool check_options(const struct options *options, struct error *err)
     return true;
 }
 
-bool planning_load(const struct context *context, struct planning *planning, struct error *err)
+bool planning_load_some(const struct context *context, struct planning *planning, struct error *err)
 {
     const struct options *options = &context->options;
     const struct places *places = &context->places;
@@ -52,9 +52,20 @@ bool planning_load(const struct context *context, struct planning *planning, str
     FOR_EACH (setting, options->settings)
         if (!settings_assign(&request->settings, *setting, err))
             return FAIL(err, ERROR_INPUT, err->hint, "--set %s: %s", *setting, err->message);
-    return catalog_load(context->config, options->recipes, &planning->catalog, err) &&
-           (!options->profile ||
-            catalog_profile(&planning->catalog, options->profile, &planning->profile, err));
+    return catalog_load(context->config, options->recipes, &planning->catalog, err);
+}
+
+bool planning_load(const struct context *context, struct planning *planning, struct error *err)
+{
+    if (!planning_load_some(context, planning, err))
+        return false;
+    const error_list skipped = planning->catalog.recipes.skipped;
+    if (skipped.count) {
+        *err = skipped.items[0];
+        return false;
+    }
+    const char *profile = context->options.profile;
+    return !profile || catalog_profile(&planning->catalog, profile, &planning->profile, err);
 }
 
 static void add_option(strv *list, const char *name, const char *value)
@@ -72,11 +83,11 @@ strv planning_options(const struct options *options, const struct plan_request *
                                    {"llvm", settings->llvm},
                                    {"cuda", settings->cuda}};
     strv list = {0};
-    add_option(&list, "--profile", own_file ? path_absolute(options->profile) : options->profile);
+    add_option(&list, "--profile", own_file ? request->profile->path : options->profile);
     for (size_t i = 0; i < COUNT(keys); i++)
         add_option(&list, "--set", keys[i][1] ? str_fmt("%s=%s", keys[i][0], keys[i][1]) : NULL);
     FOR_EACH (dir, options->recipes)
-        add_option(&list, "--recipes", path_absolute(*dir));
+        add_option(&list, "--recipes", *dir);
     add_option(&list, "--mirror", options->mirror);
     add_option(&list, "--cache", options->cache);
     return list;
@@ -138,6 +149,7 @@ bool planning_survey(const struct context *context, struct planning *planning, s
         .fault = survey->health.fault == FAULT_NO_DRIVER ? NULL : survey->health.problem,
         .lost_libraries = survey->health.fault == FAULT_LIBRARIES,
         .registered = survey->registered,
+        .recorded = changes_list(&request->store.changes, places->vendors),
         .proven = survey->last.suite_passed && !survey->last.broken.why,
         /* A lost entry is one of the changes, and needs no check. */
         .changed = survey->changes.count > !survey->registered,
@@ -145,6 +157,9 @@ bool planning_survey(const struct context *context, struct planning *planning, s
         .shortfall = shortfall_find(context, generation, &planning->facts),
     };
     note_spare(generation, request);
+    planning->driver_cause = survey->health.fault == FAULT_NO_DRIVER
+                                 ? driver_cause(&planning->facts)
+                                 : (struct finding){0};
     return interrupt_check(err);
 }
 
@@ -214,21 +229,26 @@ static bool simulate(const struct context *context, struct planning *planning, b
 
 bool planning_make(const struct context *context, struct planning *planning, struct error *err)
 {
-    if (!planning_load(context, planning, err) || !planning_look(context, planning, err) ||
-        !planning_survey(context, planning, err))
+    if (!planning_load(context, planning, err) || !siting_check(context, err) ||
+        !planning_look(context, planning, err) || !planning_survey(context, planning, err))
         return false;
+    if (planning->survey.health.fault == FAULT_UNKNOWN && !context->options.rebuild)
+        return verdict_broken(context, planning, planning->survey.health.problem, NULL, err);
     planning_look_in_cache(planning);
     for (bool again = true; again;) {
         again = false;
         planning->simulation = NULL;
-        if (!plan_make(&planning->facts, &planning->request, &planning->plan, err) ||
-            (planning->plan.packages.names.count && !simulate(context, planning, &again, err)))
+        if (!plan_make(&planning->facts, &planning->request, &planning->plan, err)) {
+            if (!context->options.sysroot && !context->options.facts)
+                driver_explain_refusal(&planning->facts, err);
+            return false;
+        }
+        if (planning->plan.packages.names.count && !simulate(context, planning, &again, err))
             return false;
     }
-    if (planning->plan.work && !planning->plan.generation && windows_holds(context->places.prefix))
-        PUSH(planning->plan.warnings,
-             str_fmt("%s is on a Windows drive, where OpenCL loads slowly and links may not work. "
-                     "--prefix puts the install elsewhere.",
-                     context->places.prefix));
+    if (planning->request.store.changes.damage)
+        PUSH(planning->plan.warnings, planning->request.store.changes.damage);
+    planning->plan.warnings =
+        strv_concat(planning->plan.warnings, siting_warnings(context, &planning->plan));
     return interrupt_check(err);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
+#include "knowledge/finding.h"
 #include "verify/survey.h"
 
 struct planning {
@@ -9,13 +10,17 @@ struct planning {
     struct profile profile;
     struct plan_request request;
     struct facts facts;
-    struct survey survey; /* of the active generation, if there is one */
+    struct survey survey;        /* of the active generation, if there is one */
+    struct finding driver_cause; /* if that cannot use the driver */
     struct plan plan;
     const char *simulation; /* what the package manager said of the plan; NULL without packages */
 };
 
 /* Reads the recipes, the profile and the settings. */
 bool planning_load(const struct context *context, struct planning *planning, struct error *err);
+/* For a command that only looks: no profile, and a bad file in the configuration is left out. */
+bool planning_load_some(const struct context *context, struct planning *planning,
+                        struct error *err);
 /* Looks at the machine, or at what --sysroot or --facts name. */
 bool planning_look(const struct context *context, struct planning *planning, struct error *err);
 /* Reads the store, and sees how its active generation stands on that machine. */
@@ -25,6 +30,18 @@ void planning_look_in_cache(struct planning *planning);
 bool planning_make(const struct context *context, struct planning *planning, struct error *err);
 /* For a command that needs no recipe: finds the store, and surveys it if it has an install. */
 bool planning_installed(struct context *context, struct planning *planning, struct error *err);
+
+/* siting.c: fails where `dir`, which that option moves, cannot be a folder. */
+bool siting_check_folder(const char *option, const char *dir, struct error *err);
+/* That for each place, and that they are not in each other's way. */
+bool siting_check(const struct context *context, struct error *err);
+strv siting_warnings(const struct context *context, const struct plan *plan);
+
+/* driver.c: doctor's finding on this machine's driver. It has no id where doctor knows no more than
+ * that the driver fails. */
+struct finding driver_cause(const struct facts *facts);
+/* Makes that the hint of an error that quotes the driver's problem. */
+void driver_explain_refusal(const struct facts *facts, struct error *err);
 
 /* The options that make these choices again, from any folder. */
 strv planning_options(const struct options *options, const struct plan_request *request);

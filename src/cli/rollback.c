@@ -20,7 +20,9 @@ static bool choose_target(const struct context *context, const struct planning *
     const struct health health = health_of(*target, &planning->facts);
     return !health.fault || health.fault == FAULT_NO_DRIVER ||
            FAIL(err, ERROR_FAILED, str_fmt("Nothing was changed. %s --to N names another.", hint),
-                "generation %ld would not work: %s", (*target)->number, health.problem);
+                "generation %ld %s: %s", (*target)->number,
+                health.fault == FAULT_UNKNOWN ? "cannot be checked" : "would not work",
+                health.problem);
 }
 
 static void tell_standing(const struct context *context, const struct planning *planning,

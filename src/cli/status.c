@@ -29,8 +29,9 @@ static struct listing list_generation(const struct context *context,
     const struct receipt *receipt = &generation->receipt;
     const bool active = generation == planning->request.installed.generation;
     const struct proof last = proof_of(context->places.proofs, context->places.prefix, generation);
-    const char *problem = active ? active_problem(context, planning)
-                                 : health_of(generation, &planning->facts).problem;
+    const struct health health =
+        active ? planning->survey.health : health_of(generation, &planning->facts);
+    const char *problem = active ? active_problem(context, planning) : health.problem;
     const struct shortfall shortfall = active
                                            ? planning->request.installed.shortfall
                                            : shortfall_find(context, generation, &planning->facts);
@@ -44,7 +45,7 @@ static struct listing list_generation(const struct context *context,
         .llvm = receipt->choices.llvm.version,
         .cuda = receipt->choices.cuda.version,
         .devices = receipt->build.devices,
-        .state = problem ? "broken" : verdict_word(&last),
+        .state = problem ? verdict_fault_word(planning, &health) : verdict_word(&last),
         .problem = problem ?: last.broken.why,
         .missing_fixes = shortfall.fixes,
     };
@@ -70,12 +71,12 @@ static void add_standing(const struct context *context, const struct planning *p
                          strv *lines)
 {
     const struct survey *survey = &planning->survey;
+    const char *verify = str_fmt("  %s", outcome_command(context, "verify"));
     if (survey->registered)
         PUSH(*lines, str_fmt("It is registered in %s.", context->places.vendors));
     if (verdict_awaits_driver(planning)) {
-        PUSH(*lines,
-             str_fmt("There is no NVIDIA driver here. Where there is one, check it with:\n  %s",
-                     outcome_command(context, "verify")));
+        PUSH(*lines, "There is no NVIDIA driver here. Where there is one, check it with:");
+        PUSH(*lines, verify);
         return;
     }
     if (survey->last.time)
@@ -84,7 +85,7 @@ static void add_standing(const struct context *context, const struct planning *p
         PUSH(*lines, str_fmt("Changed: %s", drift_text(change)));
     const bool broken = verdict_problem(context, planning) || survey->last.broken.why;
     if (!broken && (survey->changes.count || !survey->last.suite_passed))
-        PUSH(*lines, str_fmt("Check it with:\n  %s", outcome_command(context, "verify")));
+        *lines = strv_concat(*lines, STRV("Check it with:", verify));
 }
 
 bool command_status(struct context *context, struct error *err)
@@ -104,13 +105,17 @@ bool command_status(struct context *context, struct error *err)
             add_lines(&listing, &lines);
         }
         add_standing(context, &planning, &lines);
+    } else {
+        lines = strv_concat(lines, places_elsewhere(context, "status"));
     }
+    if (store->changes.damage)
+        PUSH(lines, str_fmt("warning: %s", store->changes.damage));
     context->json = json_pack(
         "{s:o, s:o, s:o, s:b, s:o, s:o}", "prefix", json_of_text(store->prefix), "current",
         store->current ? json_integer(store->current) : json_null(), "generations", generations,
         "registered", survey->registered, "last_good", json_of_text(survey->last.time), "changes",
         record_encode_all(&drift_record, survey->changes.items, survey->changes.count));
-    screen_tell(&context->options, str_split(strv_join(lines, "\n"), "\n"));
+    screen_tell(&context->options, lines);
     if (!planning.request.installed.generation)
         return true;
     shortfall_tell_active(context, &planning);

@@ -154,7 +154,7 @@ const struct option option_table[] = {
      PLANS | DETECT | VERIFY | STATUS | ROLLBACK | DOCTOR | COMPILE | BENCH, KINDRED},
     {"--cache", NULL, {"DIR", NULL}, OPTION_PATH, AT(cache),
      "the folder of downloads (~/.cache/clsetup)", CHOOSES | VERIFY, KINDRED},
-    {"--recipes", NULL, {"DIR", NULL}, OPTION_LIST, AT(recipes),
+    {"--recipes", NULL, {"DIR", NULL}, OPTION_PATHS, AT(recipes),
      "recipes of your own", CHOOSES | DETECT | DOCTOR, VERIFY},
     {"--offline", NULL, {0}, OPTION_FLAG, AT(offline),
      "use only the cache, and install no package", PLANS, VERIFY | FETCH},

@@ -45,6 +45,7 @@ enum option_type {
     OPTION_FLAG,
     OPTION_TEXT,
     OPTION_PATH,
+    OPTION_PATHS,
     OPTION_ADDRESS,
     OPTION_LIST,
     OPTION_COUNT,

@@ -6,7 +6,9 @@
 #include "detect/detect.h"
 #include "verify/stamp.h"
 
+#include <errno.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 static strv options_of(const struct receipt *receipt)
 {
@@ -62,11 +64,21 @@ static const char *reinstall_command(strv lost)
     return names.count ? as_root(strv_command(manager_command(manager->reinstall, names))) : NULL;
 }
 
+static bool is_unlisted(const struct context *context)
+{
+    return access(context->places.vendors, R_OK) != 0 && errno == EACCES;
+}
+
 const char *verdict_problem(const struct context *context, const struct planning *planning)
 {
     const struct survey *survey = &planning->survey;
-    if (survey->health.fault || survey->registered)
+    if (survey->health.fault)
         return survey->health.problem;
+    if (survey->registered)
+        return is_unlisted(context)
+                   ? str_fmt("programs cannot find it, because you may not list %s",
+                             context->places.vendors)
+                   : NULL;
     return str_fmt("programs cannot find it, because %s does not lead to it",
                    path_join(context->places.vendors, ICD_NAME));
 }
@@ -100,28 +112,51 @@ const char *verdict_repair(const struct context *context, const struct planning 
         return strv_command(strv_concat(install, STRV("--rebuild")));
     if (container_lacks_gpu(planning))
         return "docker run --gpus all IMAGE";
+    if (planning->driver_cause.id)
+        return planning->driver_cause.fix;
+    if (health->fault == FAULT_UNKNOWN)
+        return NULL;
+    if (!health->fault && is_unlisted(context))
+        return as_root(strv_command(STRV("chmod", "a+rx", context->places.vendors)));
     /* A driver that was replaced while it ran works again after a restart. */
     if (health->fault == FAULT_NO_DRIVER)
         return planning->facts.wsl.version ? "wsl.exe --shutdown" : as_root("reboot");
     return reinstall_command(health->lost) ?: strv_command(install);
 }
 
+const char *verdict_fault_word(const struct planning *planning, const struct health *health)
+{
+    const bool hidden =
+        health->fault == FAULT_NO_DRIVER && str_eq(planning->driver_cause.id, "gpus-hidden");
+    return hidden || health->fault == FAULT_UNKNOWN ? "unknown" : "broken";
+}
+
+static strv advice_for(const struct planning *planning, const char *otherwise)
+{
+    const struct finding *cause = &planning->driver_cause;
+    if (container_lacks_gpu(planning))
+        return STRV("This container was started without a GPU.");
+    if (cause->id)
+        return strv_concat(STRV(cause->message), cause->advice);
+    if (planning->survey.health.fault == FAULT_NO_DRIVER)
+        return STRV("If a restart does not help, install NVIDIA's driver again; under WSL, on the "
+                    "Windows side.");
+    return str_split(planning->survey.health.fault == FAULT_UNKNOWN ? SILENCE_HINT : otherwise,
+                     "\n");
+}
+
 bool verdict_broken(const struct context *context, const struct planning *planning, const char *why,
                     const char *repair, struct error *err)
 {
-    json_object_set_new(context->json, "verdict", json_string("broken"));
+    const char *word = verdict_fault_word(planning, &planning->survey.health);
+    json_object_set_new(context->json, "verdict", json_string(word));
     json_object_set_new(context->json, "repair", json_of_text(repair));
-    const char *advice = planning->survey.health.fault == FAULT_NO_DRIVER
-                             ? "If a restart does not help, install NVIDIA's driver again; under "
-                               "WSL, on the Windows side."
-                             : err->hint;
-    if (container_lacks_gpu(planning))
-        advice = "This container was started without a GPU.";
-    strv hints = str_split(advice, "\n");
+    strv hints = advice_for(planning, err->hint);
     if (repair)
         PUSH(hints, str_fmt("Repair it with:\n  %s", repair));
-    return FAIL(err, ERROR_FAILED, strv_join(hints, "\n"), "generation %ld in %s is broken: %s",
-                planning->request.store.current, context->places.prefix, why);
+    return FAIL(err, ERROR_FAILED, strv_join(hints, "\n"), "generation %ld in %s %s: %s",
+                planning->request.store.current, context->places.prefix,
+                str_eq(word, "broken") ? "is broken" : "cannot be checked", why);
 }
 
 const char *verdict_recheck(const struct context *context, struct failure failure)
@@ -212,6 +247,13 @@ void verdict_record(const struct context *context, struct planning *planning, co
     const struct tally tally = tally_of(run, ok, err);
     if (interrupt_pending() || !(tally.passed || tally.broken.why))
         return;
+    /* Another run may have found something since this one began. */
+    struct proof *last = &planning->survey.last;
+    const struct proof saved = proof_of(context->places.proofs, context->places.prefix,
+                                        planning->request.installed.generation);
+    last->broken = failure_after(saved.broken, WEIGHT_NONE, last->broken);
+    last->flaw = failure_after(saved.flaw, WEIGHT_NONE, last->flaw);
+    planning->survey.now.suite_passed = last->suite_passed |= saved.suite_passed;
     survey_update(&planning->survey, &run->verification, tally);
     verdict_save(context, planning);
     if (!tally.broken.why)

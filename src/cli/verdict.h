@@ -13,6 +13,8 @@ const char *verdict_repair(const struct context *context, const struct planning 
 strv verdict_install(const struct context *context, const struct generation *generation);
 /* The lightest command that clears the failure, if it passes. */
 const char *verdict_recheck(const struct context *context, struct failure failure);
+/* "broken", or "unknown" where that fault says nothing about the generation itself. */
+const char *verdict_fault_word(const struct planning *planning, const struct health *health);
 /* Fails with "... is broken: WHY" and the repair, and puts both in the JSON answer. */
 bool verdict_broken(const struct context *context, const struct planning *planning, const char *why,
                     const char *repair, struct error *err);

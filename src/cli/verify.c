@@ -1,8 +1,14 @@
+#include "base/fs.h"
+#include "base/lock.h"
 #include "cli/execute.h"
 #include "cli/outcome.h"
 #include "cli/screen.h"
 #include "cli/shortfall.h"
 #include "cli/verdict.h"
+
+enum {
+    TURN_WAIT_S = 30,
+};
 
 static void report_changes(const struct context *context, const struct survey *survey)
 {
@@ -47,6 +53,23 @@ static bool is_unchanged(struct context *context)
     return answer_unchanged(context, proof);
 }
 
+/* After an uninstall, the line in ~/.profile has nothing to say. */
+static bool is_absent(struct context *context)
+{
+    places_find_remains(context);
+    if (store_standing(context->places.prefix) == STANDING_ACTIVE || places_entries(context).count)
+        return false;
+    context->json =
+        json_pack("{s:b, s:s, s:b}", "ok", true, "verdict", "absent", "verified", false);
+    return true;
+}
+
+static int take_turn(const struct context *context)
+{
+    fs_mkdirs(context->places.logs, &(struct error){0});
+    return lock_turn(context->places.logs, TURN_WAIT_S);
+}
+
 /* A watched file was touched, clsetup is another, or this user has not looked before. */
 static bool pass_unchanged(const struct context *context, struct planning *planning)
 {
@@ -89,8 +112,9 @@ static bool judge(struct context *context, struct planning *planning, bool suite
     bool ok = true;
     if (health->fault) {
         const char *name = health->fault == FAULT_FILES ? "files" : "load";
+        const bool broken = str_eq(verdict_fault_word(planning, health), "broken");
         verification_add(&run->verification,
-                         (struct check){name, "fail", health->problem, NULL, 0});
+                         (struct check){name, broken ? "fail" : "skip", health->problem, NULL, 0});
     } else if (!is_pointless(context, &planning->survey)) {
         ok = run_checks(context, planning, suite, run, err);
     }
@@ -123,6 +147,10 @@ bool command_verify(struct context *context, struct error *err)
     const struct options *options = &context->options;
     if (options->quick && options->all)
         return FAIL(err, ERROR_INPUT, NULL, "give --quick or --all, not both");
+    if (options->if_changed && (is_unchanged(context) || is_absent(context)))
+        return true;
+    /* A terminal restores many tabs at once. One checks, and the others then find no change. */
+    AUTO_CLOSE const int turn = options->if_changed ? take_turn(context) : -1;
     if (options->if_changed && is_unchanged(context))
         return true;
     struct planning planning = {0};
@@ -131,11 +159,13 @@ bool command_verify(struct context *context, struct error *err)
         return false;
     const struct survey *survey = &planning.survey;
     if (options->if_changed && survey->last.time && !survey->last.broken.why &&
-        !survey->changes.count && !survey->health.fault)
+        !survey->changes.count && !verdict_problem(context, &planning))
         return pass_unchanged(context, &planning);
     if (!journal_open(&context->journal, context->places.logs, "verify", err))
         return false;
     report_changes(context, survey);
+    if (planning.request.store.changes.damage)
+        print_paragraph(stderr, "warning: ", planning.request.store.changes.damage);
 
     const bool suite = options->all || !(options->quick || options->if_changed);
     struct run run = execute_prepare(context, &planning);

@@ -19,6 +19,7 @@ static struct own_install own_install(const struct context *context,
         .entry = entry_target(context->places.prefix),
         .cpu_only = !generation->unreadable && !strv_has(generation->receipt.build.devices, "cuda"),
         .problem = problem,
+        .unsure = survey->health.fault == FAULT_UNKNOWN,
         .blames_driver = survey->health.fault == FAULT_NO_DRIVER,
         .repair = problem ? verdict_repair(context, planning, NULL) : NULL,
         .last_failure = survey->last.broken.why,
@@ -40,6 +41,20 @@ static bool read_store(struct context *context, struct visit *visit)
     return ok;
 }
 
+void visit_add_remarks(struct visit *visit, error_list skipped, strv remarks)
+{
+    FOR_EACH (problem, skipped)
+        PUSH(visit->diagnosis.findings,
+             {.id = "config-refused",
+              .severity = SEVERITY_WARNING,
+              .message = problem->message,
+              .advice = strv_concat(STRV("doctor has gone on without that file."),
+                                    str_split(problem->hint, "\n"))});
+    FOR_EACH (remark, remarks)
+        PUSH(visit->diagnosis.findings,
+             {.id = "config-doubtful", .severity = SEVERITY_WARNING, .message = *remark});
+}
+
 bool visit_examine(struct context *context, struct visit *visit, struct error *err)
 {
     const struct options *options = &context->options;
@@ -49,8 +64,10 @@ bool visit_examine(struct context *context, struct visit *visit, struct error *e
     *visit = (struct visit){0};
     const bool stored = !options->sysroot && read_store(context, visit);
     /* The look comes first, so that it does not ask for the tools of a build. */
-    if (!knowledge_load(context->config, &knowledge, err) ||
-        !planning_look(context, planning, err) || !planning_load(context, planning, err) ||
+    struct error unread = {0};
+    if (!(knowledge_load(context->config, &knowledge, &unread) ||
+          knowledge_load(NULL, &knowledge, err)) ||
+        !planning_look(context, planning, err) || !planning_load_some(context, planning, err) ||
         (stored && !planning_survey(context, planning, err)))
         return false;
     const struct doctor_request request = {
@@ -66,11 +83,20 @@ bool visit_examine(struct context *context, struct visit *visit, struct error *e
     };
     if (!doctor_examine(&request, &visit->diagnosis, err))
         return false;
+    if (unread.message)
+        PUSH(planning->catalog.recipes.skipped, unread);
+    visit_add_remarks(visit, planning->catalog.recipes.skipped,
+                      catalog_remarks(&planning->catalog));
     const struct installed *installed = &planning->request.installed;
     if (installed->shortfall.fixes.count)
         PUSH(visit->diagnosis.findings,
              shortfall_finding(context, installed->generation, &installed->shortfall,
                                &planning->survey.last));
+    if (planning->request.store.changes.damage && !visit->store_error.message)
+        PUSH(visit->diagnosis.findings, {.id = "store-record-damaged",
+                                         .severity = SEVERITY_WARNING,
+                                         .message = planning->request.store.changes.damage,
+                                         .advice = STRV("The next install starts a new record.")});
     if (visit->store_error.message)
         PUSH(visit->diagnosis.findings, {.id = "store-unreadable",
                                          .severity = SEVERITY_WARNING,

@@ -11,6 +11,8 @@ struct visit {
 };
 
 bool visit_examine(struct context *context, struct visit *visit, struct error *err);
+/* Findings for the user's own INI files. */
+void visit_add_remarks(struct visit *visit, error_list skipped, strv remarks);
 /* Shows the findings and the repairs, asks, makes them, and looks again. */
 bool visit_fix(struct context *context, struct visit *visit, struct error *err);
 void visit_report(const struct context *context, const struct visit *visit, finding_list findings);

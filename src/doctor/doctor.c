@@ -28,7 +28,7 @@ static void try_all(struct exam *exam)
 static bool is_discredited(const struct own_install *own, const struct platform *platform)
 {
     return (own->last_failure || own->flawed) && platform->library &&
-           path_is_under(platform->library, STRV(own->prefix));
+           path_is_under(path_real(platform->library), STRV(own->prefix));
 }
 
 static void tell_devices(struct exam *exam)
@@ -84,4 +84,12 @@ bool doctor_examine(const struct doctor_request *request, struct diagnosis *diag
     *diagnosis = exam.result;
     fs_remove(exam.scratch, &(struct error){0});
     return interrupt_check(err);
+}
+
+struct finding doctor_driver(const struct doctor_request *request)
+{
+    struct exam exam = {.request = request, .facts = request->facts, .root = root_open(NULL)};
+    judge_gpu(&exam);
+    const struct finding *cause = findings_find(exam.result.findings, exam.blocker);
+    return cause && !str_eq(cause->id, "driver-fails") ? *cause : (struct finding){0};
 }

@@ -10,6 +10,7 @@ struct own_install {
     const char *entry;  /* its .icd, in the store */
     bool cpu_only;
     const char *problem;                 /* why it is broken, or NULL */
+    bool unsure;                         /* that problem is only that it could not be looked into */
     bool blames_driver;                  /* that problem is the driver's */
     const char *repair;                  /* the command for that problem */
     const char *last_failure;            /* of a check, if no run has cleared it; or NULL */
@@ -36,3 +37,5 @@ struct diagnosis {
 
 bool doctor_examine(const struct doctor_request *request, struct diagnosis *diagnosis,
                     struct error *err);
+/* Only why NVIDIA's driver is of no use. It has no id where no more is known than that it fails. */
+struct finding doctor_driver(const struct doctor_request *request);

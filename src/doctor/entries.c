@@ -22,8 +22,8 @@ void judge_own(struct exam *exam)
                           exam_fold(exam, exam->blocker, "clsetup's install cannot use the GPU")))
         return;
     exam->promised = own->cpu_only ? YIELD_CPU : YIELD_GPU;
-    exam_add(exam, "install-broken", SEVERITY_ERROR, "clsetup's install in %s is broken: %s",
-             own->prefix, own->problem)
+    exam_add(exam, "install-broken", SEVERITY_ERROR, "clsetup's install in %s %s: %s", own->prefix,
+             own->unsure ? "cannot be checked" : "is broken", own->problem)
         ->fix = own->repair;
 }
 
@@ -48,6 +48,24 @@ static void judge_unreadable(struct exam *exam, const struct vendor *vendor)
         finding->fix = as_root(strv_command(STRV("chmod", "a+r", vendor->file)));
     else
         retire(exam, finding, vendor);
+}
+
+/* What this user cannot see may work for others, so it is never set aside. */
+static bool judge_closed(struct exam *exam, const struct vendor *vendor)
+{
+    const char *root = exam->root.dir;
+    const char *barrier = vendor->file ? fs_barrier(str_fmt("%s%s", root, vendor->file)) : NULL;
+    if (!barrier && *vendor->library == '/')
+        barrier = fs_barrier(str_fmt("%s%s", root, vendor->library));
+    if (!barrier)
+        return false;
+    struct finding *finding =
+        exam_add(exam, "icd-unreadable", exam_doubt(exam),
+                 "%s leads into %s, which is closed to this user, so the loader skips it.",
+                 vendor->name, barrier);
+    finding->advice = STRV("It may work for others. Its owner can open that folder, or install the "
+                           "driver where all can read it.");
+    return true;
 }
 
 /* Intel's oneAPI has a script that puts its folders on the linker's path. */
@@ -110,6 +128,13 @@ static void judge_dependency(struct exam *exam, const struct vendor *vendor, con
     finding->evidence = STRV(vendor->alone.refusal);
     if (advise_path(exam, finding, name, find_off_path(exam, name)))
         return;
+    /* Its receipt knows where that library is, which may only be closed to this user. */
+    const char *store =
+        str_ends(vendor->file, "/" ICD_NAME) ? entry_store(path_dir(vendor->file)) : NULL;
+    if (store) {
+        finding->fix = strv_command(STRV("clsetup", "verify", "--quick", "--prefix", store));
+        return;
+    }
     PUSH(finding->advice, str_fmt("Install the package that has %s, or build that driver again. "
                                   "If you no longer need it, set it aside.",
                                   name));
@@ -177,7 +202,8 @@ void judge_entries(struct exam *exam)
     }
     FOR_EACH (each, exam->vendors) {
         const struct vendor *vendor = *each;
-        if (vendor->origin != ORIGIN_READ || (vendor->own && exam->request->own.problem))
+        if (vendor->origin != ORIGIN_READ || (vendor->own && exam->request->own.problem) ||
+            judge_closed(exam, vendor))
             continue;
         if (!*vendor->library) {
             judge_unreadable(exam, vendor);

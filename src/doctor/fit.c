@@ -19,22 +19,49 @@ static const struct section_spec schema[] = {
     {0},
 };
 
+static bool load(const char *path, claim_list *claims, struct application *application,
+                 struct error *err)
+{
+    struct document document;
+    return document_load(path, &document, err) &&
+           schema_fill(schema, &document, application, &application->remarks, err) &&
+           document_claim(&document, str_fmt("the application %s", application->name), claims, err);
+}
+
+static bool is_called(const struct application *application, const char *name)
+{
+    const strv own = strv_concat(STRV(application->name), application->aliases);
+    FOR_EACH (word, own)
+        if (str_eq(str_lower(*word), str_lower(name)))
+            return true;
+    return false;
+}
+
 bool application_find(const char *config, const char *name, struct application *application,
                       struct error *err)
 {
     const strv paths = documents_of(config, "knowledge/applications");
     strv names = {0};
+    claim_list claims = {0};
+    error_list skipped = {0};
+    *application = (struct application){0};
     FOR_EACH (path, paths) {
-        struct document document;
-        *application = (struct application){0};
-        if (!document_load(*path, &document, err) ||
-            !schema_fill(schema, &document, application, err))
-            return false;
-        const strv own = strv_concat(STRV(application->name), application->aliases);
-        FOR_EACH (word, own)
-            if (str_eq(str_lower(*word), str_lower(name)))
-                return true;
-        strv_add_new(&names, application->name);
+        struct application other = {0};
+        struct error problem = {0};
+        if (!load(*path, &claims, &other, &problem))
+            PUSH(skipped, problem);
+        else if (!application->name && is_called(&other, name))
+            *application = other;
+        else
+            strv_add_new(&names, other.name);
+    }
+    application->skipped = skipped;
+    if (application->name)
+        return true;
+    /* It may be the one that was asked for. */
+    if (skipped.count) {
+        *err = skipped.items[0];
+        return false;
     }
     return FAIL(err, ERROR_INPUT, str_suggest(str_lower(name), names),
                 "clsetup knows no application '%s'", name);

@@ -14,6 +14,8 @@ struct application {
     strv aliases, sources, instead;
     notice_list refusals, warnings;
     VEC(struct selection) selections;
+    strv remarks;
+    error_list skipped; /* the other files that were refused on the way to it */
 };
 
 /* By its name or an alias, in any case. The user's own, under `config`, come first. */

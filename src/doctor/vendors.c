@@ -80,7 +80,8 @@ static struct vendor *add_library(struct exam *exam, enum origin origin, const c
     const char *own = exam->request->own.prefix;
     *vendor = (struct vendor){.origin = origin, .name = name, .library = library};
     vendor->path = root_library(&exam->root, library);
-    vendor->own = own && path_is_under(library, STRV(own));
+    vendor->own = own && (path_is_under(library, STRV(own)) ||
+                          (*library == '/' && path_is_under(path_real(library), STRV(own))));
     if (!vendor->path && !vendor->own)
         vendor->successor = find_successor(exam, library);
     PUSH(exam->vendors, vendor);
@@ -95,6 +96,9 @@ static void add_file(struct exam *exam, enum origin origin, const char *file)
     const bool read = host_path && fs_read(host_path, &text, &err);
     struct vendor *vendor = add_library(exam, origin, file, meaning_of(text));
     vendor->file = file;
+    /* In a store that was moved, it names a library that is no longer there. */
+    const char *own = exam->request->own.entry;
+    vendor->own |= own && host_path && str_eq(path_real(host_path), path_real(own));
     vendor->unreadable = read ? NULL : err.message;
     vendor->flaw = flaw_of(exam, text, vendor->library);
 }

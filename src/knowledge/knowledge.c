@@ -75,13 +75,17 @@ bool knowledge_load(const char *config, struct knowledge *knowledge, struct erro
     FOR_EACH (path, paths) {
         struct document document;
         if (!document_load(*path, &document, err) ||
-            !schema_fill(schema, &document, knowledge, err))
+            !schema_fill(schema, &document, knowledge, &(strv){0}, err))
             return false;
         PUSH(documents, document);
     }
+    claim_list claims = {0};
     FOR_EACH (document, documents)
         FOR_EACH (section, document->sections)
-            if (!check_section(knowledge, document, section, err))
+            if (!check_section(knowledge, document, section, err) ||
+                (*section->label &&
+                 !document_claim(document, str_fmt("[%s %s]", section->kind, section->label),
+                                 &claims, err)))
                 return false;
     knowledge->statuses = first_of_each(knowledge->statuses);
     knowledge->messages = first_of_each(knowledge->messages);

@@ -137,7 +137,7 @@ bool plan_make(const struct facts *facts, const struct plan_request *request, st
     plan->profile = profile->name;
     plan->profile_why = str_fmt("%s%s", profile->summary ?: "a profile of your own",
                                 request->profile ? "" : "; the default for this machine");
-    plan->warnings = solution.warnings;
+    plan->warnings = strv_concat(catalog_remarks(request->catalog), solution.warnings);
     add_warnings(profile->warnings, solution.vars, plan);
     add_packages_step(solver.distro, solution.packages, plan);
     if (builds)

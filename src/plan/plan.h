@@ -22,10 +22,10 @@ struct installed {
     const struct generation *generation; /* NULL: there is none */
     const char *fault;                   /* why it cannot stay, or NULL */
     bool lost_libraries;                 /* so that its work folder is of no use either */
-    bool registered;
-    bool proven;     /* it has passed the suite, and no failure stands */
-    bool changed;    /* the machine has, since then */
-    bool neighbours; /* other ICDs are registered */
+    bool registered, recorded;           /* its entry is */
+    bool proven;                         /* it has passed the suite, and no failure stands */
+    bool changed;                        /* the machine has, since then */
+    bool neighbours;                     /* other ICDs are registered */
     struct shortfall shortfall;
 };
 
@@ -43,8 +43,10 @@ struct plan_request {
     long jobs;                         /* 0: by cores and memory */
     bool store_needs_root;
     bool has_root;
-    strv closed_folders;      /* those of repairs that only root can change */
-    strv cached;              /* the checksums of the downloads that are in the cache */
+    strv closed_folders; /* those of repairs and loose entries that only root can change */
+    strv loose_entries;  /* the folders of entries that lead to the store, and are not in its record
+                          */
+    strv cached;         /* the checksums of the downloads that are in the cache */
     struct stored_file spare; /* a download that the active generation has a good copy of */
     strv configured;          /* the keys of the work folders that are ready to build in */
     strv unavailable;         /* packages that the package manager has said it lacks */
@@ -78,8 +80,9 @@ bool plan_fetch(const struct facts *facts, const struct plan_request *request, s
 struct plan plan_for_generation(const struct generation *generation, const struct facts *facts,
                                 const struct plan_request *request);
 struct plan plan_rollback(const struct plan_request *request, const struct generation *target);
-/* `manager` is the machine's, and may be NULL. */
-struct plan plan_uninstall(const struct plan_request *request, const struct manager *manager);
+/* `manager` is the machine's, and may be NULL. Without `has_folder`, the store itself is gone. */
+struct plan plan_uninstall(const struct plan_request *request, const struct manager *manager,
+                           bool has_folder);
 struct plan plan_repairs(const struct facts *facts, const struct plan_request *request,
                          strv packages, repair_list repairs);
 const char *repair_summary(const struct repair *repair);

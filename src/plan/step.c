@@ -20,12 +20,14 @@ const char *step_kind_name(enum step_kind kind)
     return names[kind];
 }
 
-static void add_unpack(const char *from, const char *to, step_list *steps)
+static void add_unpack(const struct source *source, const char *from, const char *to,
+                       step_list *steps)
 {
     PUSH(*steps, {.kind = STEP_UNPACK,
                   .summary = str_fmt("Unpack %s", path_base(from)),
                   .prepares = true,
                   .details = STRV(str_fmt("into %s", to)),
+                  .source = *source,
                   .from = from,
                   .to = to});
 }
@@ -56,9 +58,10 @@ static void add_patch(const struct build *build, const char *work, step_list *st
 void steps_prepare(const struct build *build, const struct build_site *site, step_list *steps)
 {
     const char *source = path_join(site->work, "source");
-    add_unpack(site->tarball, source, steps);
+    add_unpack(&build->source, site->tarball, source, steps);
     FOR_EACH (archive, build->toolkit)
-        add_unpack(path_join(site->cache, archive->file), path_join(site->work, "cuda"), steps);
+        add_unpack(archive, path_join(site->cache, archive->file), path_join(site->work, "cuda"),
+                   steps);
     add_patch(build, site->work, steps);
 
     strv cmake = STRV("cmake", "-S", source, "-B", path_join(site->work, "build"));

@@ -38,11 +38,12 @@ struct step {
     strv details;  /* for the reader: addresses and paths */
     VEC(strv) commands;
     long download_bytes;
-    struct source source;  /* fetch */
+    struct source source;  /* fetch, unpack */
     const char *from, *to; /* unpack; for a fetch, `from` may be a copy on the disk */
-    strv targets;          /* build */
-    strv packages;         /* release */
-    struct repair repair;  /* repair, undo */
+    const char *vendors;  /* unregister: the folder of a loose entry, and not those of the record */
+    strv targets;         /* build */
+    strv packages;        /* release */
+    struct repair repair; /* repair, undo */
 };
 typedef VEC(struct step) step_list;
 

@@ -48,7 +48,7 @@ void add_upkeep_steps(const struct plan_request *request, struct plan *plan)
     const struct installed *installed = &request->installed;
     if (request->verify && (installed->changed || !installed->proven))
         steps_recheck(installed->neighbours, !installed->proven, &plan->steps);
-    if (!installed->registered)
+    if (!installed->registered || !installed->recorded)
         add_register(request, plan);
     if (store_is_untidy(&request->store))
         add_prune(request, plan);
@@ -77,7 +77,8 @@ struct plan plan_rollback(const struct plan_request *request, const struct gener
     return plan;
 }
 
-struct plan plan_uninstall(const struct plan_request *request, const struct manager *manager)
+struct plan plan_uninstall(const struct plan_request *request, const struct manager *manager,
+                           bool has_folder)
 {
     const struct changes *changes = &request->store.changes;
     struct plan plan = {.packages.manager = manager ? manager->name : NULL};
@@ -89,6 +90,11 @@ struct plan plan_uninstall(const struct plan_request *request, const struct mana
     if (entries.count)
         add_step(request, STEP_UNREGISTER, str_fmt("Unregister %s", strv_join(entries, ", ")),
                  &plan);
+    FOR_EACH (vendors, request->loose_entries)
+        PUSH(plan.steps, {.kind = STEP_UNREGISTER,
+                          .root = strv_has(request->closed_folders, *vendors),
+                          .vendors = *vendors,
+                          .summary = str_fmt("Unregister %s", path_join(*vendors, ICD_NAME))});
     /* Where the manager does not tell which marks are new, a user's own must not be taken. */
     strv marked = {0};
     FOR_EACH (name, changes->kept)
@@ -103,6 +109,8 @@ struct plan plan_uninstall(const struct plan_request *request, const struct mana
     PUSH(plan.steps, {.kind = STEP_CLEAN,
                       .summary = str_fmt("Remove its builds and logs from %s",
                                          path_dir(request->places.works))});
-    add_step(request, STEP_REMOVE, str_fmt("Remove the store %s", request->places.prefix), &plan);
+    if (has_folder)
+        add_step(request, STEP_REMOVE, str_fmt("Remove the store %s", request->places.prefix),
+                 &plan);
     return plan;
 }

@@ -1,6 +1,7 @@
 #include "recipe/catalog.h"
 
 #include "base/fs.h"
+#include "base/typed.h"
 
 static const struct profile *find_profile(const struct catalog *catalog, const char *name)
 {
@@ -10,27 +11,36 @@ static const struct profile *find_profile(const struct catalog *catalog, const c
     return NULL;
 }
 
-static bool load_profile(const char *path, struct profile *profile, struct error *err)
+static bool load_profile(const char *path, claim_list *claims, struct profile *profile,
+                         struct error *err)
 {
     struct document document;
-    return document_load(path, &document, err) && profile_read(&document, profile, err);
+    return document_load(path, &document, err) && profile_read(&document, profile, err) &&
+           document_claim(&document, str_fmt("the profile %s", profile->name), claims, err);
+}
+
+static bool load_recipe(const char *path, struct recipes *recipes, struct error *err)
+{
+    struct document document;
+    return document_load(path, &document, err) && recipes_add(recipes, &document, err);
 }
 
 bool recipes_load(const char *config, strv recipe_dirs, struct recipes *recipes, struct error *err)
 {
-    strv paths = {0};
     FOR_EACH (dir, recipe_dirs) {
         const strv files = documents_in(path_absolute(*dir));
         if (!files.count)
             return FAIL(err, ERROR_INPUT, "--recipes takes a folder of .ini files.",
                         "there is no recipe in %s", *dir);
-        paths = strv_concat(paths, files);
+        FOR_EACH (path, files)
+            if (!load_recipe(*path, recipes, err))
+                return false;
     }
-    paths = strv_concat(paths, documents_of(config, "recipes"));
+    const strv paths = documents_of(config, "recipes");
     FOR_EACH (path, paths) {
-        struct document document;
-        if (!document_load(*path, &document, err) || !recipes_add(recipes, &document, err))
-            return false;
+        struct error problem = {0};
+        if (!load_recipe(*path, recipes, &problem))
+            PUSH(recipes->skipped, problem);
     }
     return true;
 }
@@ -42,12 +52,21 @@ bool catalog_load(const char *config, strv recipe_dirs, struct catalog *catalog,
     const strv paths = documents_of(config, "profiles");
     FOR_EACH (path, paths) {
         struct profile profile;
-        if (!load_profile(*path, &profile, err))
-            return false;
-        if (!find_profile(catalog, profile.name))
+        struct error problem = {0};
+        if (!load_profile(*path, &catalog->recipes.claims, &profile, &problem))
+            PUSH(catalog->recipes.skipped, problem);
+        else if (!find_profile(catalog, profile.name))
             PUSH(catalog->profiles, profile);
     }
     return true;
+}
+
+strv catalog_remarks(const struct catalog *catalog)
+{
+    strv remarks = catalog->recipes.remarks;
+    FOR_EACH (profile, catalog->profiles)
+        remarks = strv_union(remarks, profile->remarks);
+    return remarks;
 }
 
 bool catalog_profile(struct catalog *catalog, const char *name_or_file, struct profile *profile,
@@ -59,7 +78,9 @@ bool catalog_profile(struct catalog *catalog, const char *name_or_file, struct p
         return true;
     }
     if (str_has(name_or_file, "/") || str_ends(name_or_file, ".ini") || fs_exists(name_or_file)) {
-        if (!load_profile(path_absolute(name_or_file), profile, err))
+        const char *path = NULL;
+        if (!typed_path(name_or_file, &path, err) ||
+            !load_profile(path, NEW(claim_list), profile, err))
             return false;
         PUSH(catalog->profiles, *profile);
         return true;

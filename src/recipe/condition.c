@@ -50,6 +50,40 @@ bool condition_check(const char *condition, struct error *err)
     return true;
 }
 
+static unsigned facts_known_in(const char *file, const char *section)
+{
+    enum {
+        ASKED = FACTS_MACHINE | FACTS_REQUEST,
+        UNSOLVED = ASKED | FACTS_DEVICE,
+    };
+    static const struct {
+        const char *file, *section;
+        unsigned groups;
+    } scopes[] = {
+        {"application", "*", FACTS_MACHINE | FACTS_OPENCL},
+        {"profile", "default", ASKED},
+        {"profile", "refuse", UNSOLVED},
+        {"recipe", "distro", UNSOLVED},
+        {"recipe", "llvm", UNSOLVED},
+        {"recipe", "fix", FACTS_MACHINE | FACTS_DEVICE | FACTS_VERSIONS},
+        {"recipe", "known-failure", FACTS_MACHINE},
+    };
+    for (size_t i = 0; i < COUNT(scopes); i++)
+        if (str_eq(file, scopes[i].file) && str_glob(section, scopes[i].section))
+            return scopes[i].groups;
+    return UNSOLVED | FACTS_VERSIONS | FACTS_BUILD;
+}
+
+const char *condition_absent_fact(const char *condition, const char *file, const char *section)
+{
+    test_list tests = {0};
+    parse(condition, &tests, &(struct error){0});
+    FOR_EACH (test, tests)
+        if (!(vars_group(test->fact) & facts_known_in(file, section)))
+            return test->fact;
+    return NULL;
+}
+
 static bool value_passes(const struct test *test, const char *value)
 {
     if (version_valid(value) && version_valid(test->value))

@@ -169,3 +169,32 @@ const char *document_locate(const struct document *document, const char *name)
             return path_join(*folder, name);
     return NULL;
 }
+
+static bool includes(const struct document *document, const char *path)
+{
+    FOR_EACH (section, document->sections)
+        FOR_EACH (entry, section->entries)
+            if (str_eq(entry->key, "include") &&
+                str_eq(document_locate(document, entry->value), path))
+                return true;
+    return false;
+}
+
+bool document_claim(const struct document *document, const char *what, claim_list *claims,
+                    struct error *err)
+{
+    if (*document->path != '/')
+        return true;
+    FOR_EACH (claim, *claims) {
+        const char *other = claim->by.path;
+        if (str_eq(claim->what, what) && !str_eq(other, document->path) &&
+            str_eq(path_dir(other), path_dir(document->path)) &&
+            !includes(&claim->by, document->path))
+            return FAIL(err, ERROR_INPUT,
+                        "Keep one. Move the other out of that folder, or end its name otherwise "
+                        "than in .ini.",
+                        "%s and %s both define %s", other, document->path, what);
+    }
+    PUSH(*claims, {what, *document});
+    return true;
+}

@@ -45,3 +45,14 @@ bool document_read_text(const char *path, const char **text, struct error *err);
 
 /* Puts "path:line: " before the error's message, and returns false. */
 bool document_blame(const struct document *document, int line, struct error *err);
+
+/* What the documents so far have defined. */
+struct claim {
+    const char *what;
+    struct document by;
+};
+typedef VEC(struct claim) claim_list;
+/* Fails if another file of the same folder has defined `what`, and does not include this one. Only
+ * their names would say which counts. */
+bool document_claim(const struct document *document, const char *what, claim_list *claims,
+                    struct error *err);

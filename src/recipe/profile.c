@@ -1,6 +1,7 @@
 #include "recipe/profile.h"
 
 #include "base/fs.h"
+#include "base/typed.h"
 
 #include <string.h>
 
@@ -45,12 +46,14 @@ static bool assign(struct settings *settings, const char *key, const char *value
         return devices.count || value_check(VALUE_DEVICE, value, err);
     }
     const bool path = setting_is_path(value) && !str_eq(key, "pocl");
+    if (path && !typed_path(value, &value, err))
+        return false;
     if (str_eq(key, "pocl"))
         settings->pocl = value;
     else if (str_eq(key, "llvm"))
-        settings->llvm = path ? path_absolute(value) : value;
+        settings->llvm = value;
     else if (str_eq(key, "cuda"))
-        settings->cuda = path ? path_absolute(value) : value;
+        settings->cuda = value;
     else
         return FAIL(err, ERROR_INPUT, str_suggest(key, STRV("pocl", "llvm", "cuda", "devices")),
                     "a profile has no key '%s'", key);
@@ -85,8 +88,8 @@ struct settings settings_merge(struct settings base, struct settings changes)
 
 bool profile_read(const struct document *document, struct profile *profile, struct error *err)
 {
-    *profile = (struct profile){0};
-    if (!schema_fill(schema, document, profile, err))
+    *profile = (struct profile){.path = document->path};
+    if (!schema_fill(schema, document, profile, &profile->remarks, err))
         return false;
     if (!document_find(document, "profile", "name"))
         profile->name = str_replace(path_base(document->path), ".ini", "");

@@ -17,12 +17,14 @@ struct settings {
 };
 
 struct profile {
+    const char *path;
     const char *name;
     const char *summary;
     struct settings settings;
     VEC(struct default_rule) defaults;
     notice_list refusals, warnings;
     need_list needs;
+    strv remarks;
 };
 
 bool profile_read(const struct document *document, struct profile *profile, struct error *err);

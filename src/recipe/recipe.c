@@ -88,7 +88,9 @@ static bool add_pocl(struct recipes *recipes, const struct document *document, s
 {
     /* Where a build with no options puts its library. */
     struct pocl_recipe recipe = {.prefix = "usr/local", .library = "lib/libpocl.so"};
-    if (!schema_fill(pocl_schema, document, &recipe, err))
+    if (!schema_fill(pocl_schema, document, &recipe, &recipes->remarks, err) ||
+        !document_claim(document, str_fmt("the recipe of PoCL %s", recipe.version),
+                        &recipes->claims, err))
         return false;
     recipe.on_request = *document->path != '/' && !recipe.tested_llvm.count;
     bool replaced = false;
@@ -101,7 +103,9 @@ static bool add_pocl(struct recipes *recipes, const struct document *document, s
 static bool add_cuda(struct recipes *recipes, const struct document *document, struct error *err)
 {
     struct cuda_recipe recipe = {0};
-    if (!schema_fill(cuda_schema, document, &recipe, err))
+    if (!schema_fill(cuda_schema, document, &recipe, &recipes->remarks, err) ||
+        !document_claim(document, str_fmt("the recipe of CUDA %s", recipe.version),
+                        &recipes->claims, err))
         return false;
     FOR_EACH (other, recipes->cuda)
         if (str_eq(other->version, recipe.version))
@@ -114,7 +118,9 @@ static bool add_packages(struct recipes *recipes, const struct document *documen
                          struct error *err)
 {
     struct packages_recipe recipe = {0};
-    if (!schema_fill(packages_schema, document, &recipe, err))
+    if (!schema_fill(packages_schema, document, &recipe, &recipes->remarks, err) ||
+        !document_claim(document, str_fmt("the packages for '%s'", strv_join(recipe.when, " and ")),
+                        &recipes->claims, err))
         return false;
     PUSH(recipes->packages, recipe);
     return true;

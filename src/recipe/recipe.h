@@ -126,6 +126,9 @@ struct recipes {
     pocl_recipes replaced; /* by one of the same version in `pocl` */
     VEC(struct cuda_recipe) cuda;
     VEC(struct packages_recipe) packages;
+    claim_list claims;
+    strv remarks;
+    error_list skipped; /* for each file in the user's configuration that is refused */
 };
 
 /* Adds the document's recipe, unless one of its name and version is there already. */

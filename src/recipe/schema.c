@@ -3,6 +3,7 @@
 #include "base/assets.h"
 #include "base/fs.h"
 #include "base/secret.h"
+#include "recipe/condition.h"
 
 #include <string.h>
 
@@ -23,6 +24,7 @@ struct filler {
     char *object;
     int depth;
     struct spent *spent;
+    strv *remarks;
 };
 
 static bool fill_document(const struct filler *filler, struct error *err);
@@ -184,6 +186,16 @@ static bool has_required(const struct section_spec *spec, const char *base, stru
     return true;
 }
 
+static void remark_on_condition(const struct filler *filler, const char *section,
+                                const struct entry *entry)
+{
+    const char *fact = condition_absent_fact(entry->value, filler->schema->kind, section);
+    if (fact)
+        strv_add_new(filler->remarks,
+                     str_fmt("%s:%d: %s is not known in [%s], so a test of it is never true",
+                             filler->document->path, entry->line, fact, section));
+}
+
 /* `given` holds the single-valued keys that this file has set. */
 static bool fill_section(const struct filler *filler, const struct section *section, strv *given,
                          struct error *err)
@@ -211,6 +223,8 @@ static bool fill_section(const struct filler *filler, const struct section *sect
         if (!key || twice || !store(filler, key, entry, base + key->offset, err))
             return document_blame(filler->document, entry->line, err);
         strv_add_new(given, name);
+        if (key->kind == VALUE_CONDITION)
+            remark_on_condition(filler, spec->kind, entry);
     }
     return !spec->size || has_required(spec, base, err) ||
            document_blame(filler->document, section->line, err);
@@ -230,10 +244,10 @@ static bool fill_document(const struct filler *filler, struct error *err)
 }
 
 bool schema_fill(const struct section_spec *schema, const struct document *document, void *object,
-                 struct error *err)
+                 strv *remarks, struct error *err)
 {
     struct spent spent = {.document_bytes = document->bytes};
-    if (!fill_document(&(struct filler){schema, document, object, 0, &spent}, err))
+    if (!fill_document(&(struct filler){schema, document, object, 0, &spent, remarks}, err))
         return false;
     if (!document_find(document, schema->kind, "format")) {
         error_set(err, ERROR_INPUT, "Add 'format = 1' there.", "[%s] needs the key 'format'",

@@ -72,8 +72,9 @@ struct section_spec {
 #define FORMAT_KEYS {"format", VALUE_FORMAT, 0, 0}, {"include", VALUE_INCLUDE, 0, KEY_LIST}
 /* clang-format on */
 
-/* `schema` ends with a zeroed entry; its first section is the one that holds `format`. */
+/* `schema` ends with a zeroed entry; its first section is the one that holds `format`. What is
+ * allowed, but cannot be meant, is added to `remarks`. */
 bool schema_fill(const struct section_spec *schema, const struct document *document, void *object,
-                 struct error *err);
+                 strv *remarks, struct error *err);
 
 bool value_check(enum value_kind kind, const char *value, struct error *err);

@@ -4,55 +4,56 @@
 
 static const struct {
     const char *name;
+    enum fact_group group;
     const char *values; /* NULL: any */
 } known[] = {
-    {"distro.id", NULL},
-    {"distro.family", NULL},
-    {"distro.version", NULL},
-    {"distro.codename", NULL},
-    {"wsl.version", "0 1 2"},
-    {"wsl.kernel", NULL},
-    {"wsl.container", "yes no"},
-    {"wsl.dxg", "yes no"},
-    {"wsl.gpu", "nvidia intel amd none"},
-    {"driver.status", "ok missing failed"},
-    {"driver.library", NULL},
-    {"driver.from_wsl", "yes no"},
-    {"driver.cuda_version", NULL},
-    {"driver.problem", NULL},
-    {"gpu.compute_capability", NULL},
-    {"cpu.arch", NULL},
-    {"cpu.level", NULL},
-    {"profile.explicit", "yes no"},
-    {"verify", "yes no"},
-    {"device", "cuda cpu"},
-    {"pocl.version", NULL},
-    {"llvm.version", NULL},
-    {"llvm.major", NULL},
-    {"llvm.config", NULL},
-    {"llvm.libdir", NULL},
-    {"llvm.host_cpu", NULL},
-    {"cuda.version", NULL},
-    {"cuda.root", NULL},
-    {"cuda.libdevice", NULL},
-    {"cuda.libcuda", NULL},
-    {"work", NULL},
-    {"opencl.type", "gpu cpu other"},
-    {"opencl.vendor", "nvidia intel amd other"},
-    {"opencl.pocl", "yes no"},
-    {"opencl.version", NULL},
-    {"opencl.c_version", NULL},
-    {"opencl.feature", "images out-of-order profiling fp64 fp16 svm subgroups none"},
-    {"opencl.queues", NULL},
-    {"opencl.c_versions", NULL},
-    {"opencl.platform_name", NULL},
-    {"opencl.device_name", NULL},
-    {"opencl.platform", NULL},
-    {"opencl.device", NULL},
-    {"opencl.gpu", NULL},
-    {"opencl.overall", NULL},
-    {"opencl.overall_gpu", NULL},
-    {"opencl.loader", "ocl-icd khronos"},
+    {"distro.id", FACTS_MACHINE, NULL},
+    {"distro.family", FACTS_MACHINE, NULL},
+    {"distro.version", FACTS_MACHINE, NULL},
+    {"distro.codename", FACTS_MACHINE, NULL},
+    {"wsl.version", FACTS_MACHINE, "0 1 2"},
+    {"wsl.kernel", FACTS_MACHINE, NULL},
+    {"wsl.container", FACTS_MACHINE, "yes no"},
+    {"wsl.dxg", FACTS_MACHINE, "yes no"},
+    {"wsl.gpu", FACTS_MACHINE, "nvidia intel amd none"},
+    {"driver.status", FACTS_MACHINE, "ok missing failed"},
+    {"driver.library", FACTS_MACHINE, NULL},
+    {"driver.from_wsl", FACTS_MACHINE, "yes no"},
+    {"driver.cuda_version", FACTS_MACHINE, NULL},
+    {"driver.problem", FACTS_MACHINE, NULL},
+    {"gpu.compute_capability", FACTS_MACHINE, NULL},
+    {"cpu.arch", FACTS_MACHINE, NULL},
+    {"cpu.level", FACTS_MACHINE, NULL},
+    {"profile.explicit", FACTS_REQUEST, "yes no"},
+    {"verify", FACTS_REQUEST, "yes no"},
+    {"device", FACTS_DEVICE, "cuda cpu"},
+    {"pocl.version", FACTS_VERSIONS, NULL},
+    {"llvm.version", FACTS_VERSIONS, NULL},
+    {"llvm.major", FACTS_VERSIONS, NULL},
+    {"llvm.config", FACTS_BUILD, NULL},
+    {"llvm.libdir", FACTS_BUILD, NULL},
+    {"llvm.host_cpu", FACTS_BUILD, NULL},
+    {"cuda.version", FACTS_VERSIONS, NULL},
+    {"cuda.root", FACTS_BUILD, NULL},
+    {"cuda.libdevice", FACTS_BUILD, NULL},
+    {"cuda.libcuda", FACTS_BUILD, NULL},
+    {"work", FACTS_BUILD, NULL},
+    {"opencl.type", FACTS_OPENCL, "gpu cpu other"},
+    {"opencl.vendor", FACTS_OPENCL, "nvidia intel amd other"},
+    {"opencl.pocl", FACTS_OPENCL, "yes no"},
+    {"opencl.version", FACTS_OPENCL, NULL},
+    {"opencl.c_version", FACTS_OPENCL, NULL},
+    {"opencl.feature", FACTS_OPENCL, "images out-of-order profiling fp64 fp16 svm subgroups none"},
+    {"opencl.queues", FACTS_OPENCL, NULL},
+    {"opencl.c_versions", FACTS_OPENCL, NULL},
+    {"opencl.platform_name", FACTS_OPENCL, NULL},
+    {"opencl.device_name", FACTS_OPENCL, NULL},
+    {"opencl.platform", FACTS_OPENCL, NULL},
+    {"opencl.device", FACTS_OPENCL, NULL},
+    {"opencl.gpu", FACTS_OPENCL, NULL},
+    {"opencl.overall", FACTS_OPENCL, NULL},
+    {"opencl.overall_gpu", FACTS_OPENCL, NULL},
+    {"opencl.loader", FACTS_OPENCL, "ocl-icd khronos"},
 };
 
 void vars_add(var_list *vars, const char *name, const char *value)
@@ -89,6 +90,14 @@ bool vars_check(const char *name, const char *value, struct error *err)
                FAIL(err, ERROR_INPUT, str_suggest(value, values), "%s is never '%s'", name, value);
     }
     return FAIL(err, ERROR_INPUT, str_suggest(name, names), "unknown fact '%s'", name);
+}
+
+enum fact_group vars_group(const char *name)
+{
+    for (size_t i = 0; i < COUNT(known); i++)
+        if (str_eq(known[i].name, name))
+            return known[i].group;
+    return FACTS_MACHINE;
 }
 
 /* Text and names in turn, starting and ending with text. Empty if a "${" is not closed. */

@@ -3,6 +3,16 @@
 
 #include "base/error.h"
 
+/* Facts become known in stages, and a section is judged with only some of them. */
+enum fact_group {
+    FACTS_MACHINE = 1 << 0,
+    FACTS_REQUEST = 1 << 1,
+    FACTS_DEVICE = 1 << 2,
+    FACTS_VERSIONS = 1 << 3, /* of the choices, which a receipt keeps */
+    FACTS_BUILD = 1 << 4,
+    FACTS_OPENCL = 1 << 5,
+};
+
 struct var {
     const char *name;
     const char *value;
@@ -18,6 +28,8 @@ var_list vars_copy(var_list vars);
 
 /* Fails unless `name` is a fact, and `value` (if not NULL) is one that it can have. */
 bool vars_check(const char *name, const char *value, struct error *err);
+/* Of a fact that has been checked. */
+enum fact_group vars_group(const char *name);
 
 /* Fails on an unclosed or unknown ${name}. */
 bool template_check(const char *text, struct error *err);

@@ -15,7 +15,7 @@ static const struct record entry_record =
 const struct record changes_record =
     RECORD(TYPE, FIELD(TYPE, format), OBJECTS(TYPE, entries, entry_record), FIELD(TYPE, folders),
            FIELD(TYPE, manager), FIELD(TYPE, requested), FIELD(TYPE, packages), FIELD(TYPE, kept),
-           OBJECTS(TYPE, repairs, repair_record));
+           OBJECTS(TYPE, repairs, repair_record), FIELD(TYPE, shares_gen));
 
 static const char *path_in(const char *prefix)
 {
@@ -33,21 +33,37 @@ bool changes_load(const char *prefix, struct changes *changes, struct error *err
         return true;
     }
     json_t *json = NULL;
-    if (!record_load(path_in(prefix), &json, err) && err->kind != ERROR_INPUT)
+    struct error problem = {0};
+    if (!record_load(path_in(prefix), &json, &problem) && problem.kind != ERROR_INPUT) {
+        *err = problem;
         return false;
-    bool whole = record_decode(&changes_record, json, changes, err);
+    }
+    const json_int_t format = json_integer_value(json_object_get(json, "format"));
+    if (format > CHANGES_FORMAT)
+        return FAIL(err, ERROR_INPUT, "Use the newer clsetup that wrote it.",
+                    "%s has format %lld, and this clsetup reads %d", path_in(prefix), format,
+                    CHANGES_FORMAT);
+    bool whole =
+        format == CHANGES_FORMAT && record_decode(&changes_record, json, changes, &problem);
     FOR_EACH (entry, changes->entries)
         whole = whole && str_ends(entry->path, "/" ICD_NAME);
     FOR_EACH (repair, changes->repairs)
         whole = whole && repair_valid(repair);
-    return (whole && changes->format == CHANGES_FORMAT) ||
-           FAIL(err, ERROR_INPUT, "Use the clsetup that wrote it, or give another --prefix.",
-                "%s is damaged, or not of format %d", path_in(prefix), CHANGES_FORMAT);
+    if (!whole)
+        *changes = (struct changes){
+            .format = CHANGES_FORMAT,
+            .damage = str_fmt("%s is damaged, so what clsetup has changed outside the store is no "
+                              "longer known. An uninstall still removes the .icd, but undoes no "
+                              "repair of doctor --fix and no mark on a package.",
+                              path_in(prefix)),
+        };
+    return true;
 }
 
 static bool save(const char *prefix, const struct changes *changes, struct error *err)
 {
-    return record_save(path_in(prefix), record_encode(&changes_record, changes), err);
+    return (!changes->damage || fs_copy(path_in(prefix), path_join(prefix, CHANGES_ASIDE), err)) &&
+           record_save(path_in(prefix), record_encode(&changes_record, changes), err);
 }
 
 bool changes_add(const char *prefix, const struct changes *more, struct error *err)
@@ -56,6 +72,7 @@ bool changes_add(const char *prefix, const struct changes *more, struct error *e
     if (!changes_load(prefix, &changes, err))
         return false;
     changes.manager = more->manager ?: changes.manager;
+    changes.shares_gen |= more->shares_gen;
     changes.folders = strv_union(changes.folders, more->folders);
     changes.requested = strv_union(changes.requested, more->requested);
     changes.packages = strv_union(changes.packages, more->packages);
@@ -76,6 +93,44 @@ strv missing_folders(const char *dir)
 const char *entry_target(const char *prefix)
 {
     return path_join(prefix, "current/pocl.icd");
+}
+
+/* NULL for a link that is not clsetup's. */
+static const char *store_behind(const char *link)
+{
+    const bool own = str_starts(link, "/") && str_ends(link, entry_target("/"));
+    return own ? path_real(path_dir(path_dir(link))) : NULL;
+}
+
+const char *entry_store(const char *vendors)
+{
+    return store_behind(fs_readlink(path_join(vendors, ICD_NAME)));
+}
+
+/* It leads to this store, or to one that is gone: also this one, before it was moved. */
+static bool is_spent(const char *prefix, const char *link)
+{
+    const char *store = store_behind(link);
+    return store && (str_eq(store, path_real(prefix)) || fs_missing(link));
+}
+
+bool entry_remove(const char *prefix, const char *vendors, struct error *err)
+{
+    return !str_eq(entry_store(vendors), path_real(prefix)) ||
+           (fs_remove(path_join(vendors, ICD_NAME), err) && fs_sync(vendors, err));
+}
+
+static struct entry_change *find_entry(const struct changes *changes, const char *vendors)
+{
+    FOR_EACH (entry, changes->entries)
+        if (str_eq(path_real(path_dir(entry->path)), path_real(vendors)))
+            return entry;
+    return NULL;
+}
+
+bool changes_list(const struct changes *changes, const char *vendors)
+{
+    return find_entry(changes, vendors);
 }
 
 static bool read_entry(struct entry_change *entry, struct error *err)
@@ -100,11 +155,13 @@ bool changes_register(const char *prefix, const char *vendors, struct error *err
     struct changes changes;
     if (!changes_load(prefix, &changes, err) || !read_entry(&now, err))
         return false;
-    bool recorded = false;
-    FOR_EACH (entry, changes.entries)
-        recorded = recorded || str_eq(entry->path, now.path);
+    if (is_spent(prefix, now.was_link))
+        now.was_link = NULL;
+    struct entry_change *recorded = find_entry(&changes, vendors);
     if (!recorded)
         PUSH(changes.entries, now);
+    else if (now.was_link || now.was_text)
+        *recorded = now;
     changes.folders = strv_union(changes.folders, missing_folders(vendors));
     return save(prefix, &changes, err) && fs_mkdirs(vendors, err) &&
            fs_link(now.path, entry_target(prefix), err);
@@ -116,16 +173,14 @@ static bool restore(const char *prefix, const struct entry_change *entry, struct
     const char *link = NULL;
     if (!fs_link_target(entry->path, &link, err) || !fs_remove(path_draft(entry->path), err))
         return false;
-    if (fs_missing(dir) || (!fs_missing(entry->path) && !str_eq(link, entry_target(prefix))))
+    if (fs_missing(dir) || fs_in_the_way(dir) ||
+        (!fs_missing(entry->path) && !is_spent(prefix, link)))
         return true;
     if (entry->was_text)
         return fs_write(entry->path, entry->was_text, err);
-    /* It may have led to this very store, or to another that is gone by now. */
-    const bool dead =
-        str_ends(entry->was_link, entry_target("/")) &&
-        (str_eq(entry->was_link, entry_target(prefix)) || fs_missing(entry->was_link));
-    return entry->was_link && !dead ? fs_link(entry->path, entry->was_link, err)
-                                    : fs_remove(entry->path, err) && fs_sync(dir, err);
+    if (entry->was_link && !is_spent(prefix, entry->was_link))
+        return fs_link(entry->path, entry->was_link, err);
+    return fs_remove(entry->path, err) && fs_sync(dir, err);
 }
 
 bool changes_unregister(const char *prefix, struct error *err)

@@ -7,23 +7,19 @@
 
 #include <sys/stat.h>
 
-static const char *mark_path(const char *prefix, const char *mark)
-{
-    return path_join(path_join(prefix, "gen"), mark);
-}
-
 bool store_open(const char *prefix, long current, struct error *err)
 {
     /* Every user's programs load what is stored here. */
     umask(022);
-    const struct changes made = {.folders = missing_folders(prefix)};
+    struct changes made = {.folders = missing_folders(prefix)};
     struct store store;
     if (!lock_take(prefix, err) || !store_read(prefix, &store, err))
         return false;
     if (store.current != current)
         return FAIL(err, ERROR_FAILED, "Run the command again.",
                     "another clsetup has changed %s since this one made its plan", prefix);
-    return store.exists || changes_add(prefix, &made, err);
+    made.shares_gen = store.changes.shares_gen;
+    return (store.exists && !store.changes.damage) || changes_add(prefix, &made, err);
 }
 
 bool store_publish(const char *prefix, const char *stage, struct receipt *receipt,
@@ -32,7 +28,7 @@ bool store_publish(const char *prefix, const char *stage, struct receipt *receip
     struct store store;
     if (!store_settle(prefix, err) || !store_read(prefix, &store, err))
         return false;
-    const char *draft = mark_path(prefix, ".new");
+    const char *draft = store_mark(&store, MARK_NEW);
     receipt->generation = store.highest + 1;
     receipt->previous = store.current;
     const char *dir = store_generation_dir(prefix, receipt->generation);
@@ -41,7 +37,7 @@ bool store_publish(const char *prefix, const char *stage, struct receipt *receip
     return fs_mkdirs(draft, err) &&
            tree_copy(stage, receipt->build.prefix, draft, &receipt->files, err) &&
            fs_write(path_join(draft, "pocl.icd"), icd, err) && receipt_save(draft, receipt, err) &&
-           fs_link(mark_path(prefix, MARK_PENDING), path_base(dir), err) &&
+           fs_link(store_mark(&store, MARK_PENDING), path_base(dir), err) &&
            fs_rename(draft, dir, err);
 }
 
@@ -51,15 +47,19 @@ bool store_activate(const char *prefix, const char *vendors, long generation, st
     /* Programs must see one change. A first entry leads nowhere until the rename, and loaders pass
      * over it. One that was lost, or is someone else's, is made after it, and is that change. */
     const bool first = fs_missing(current) && !fs_exists(path_join(vendors, ICD_NAME));
+    struct changes changes;
     return (!first || changes_register(prefix, vendors, err)) &&
+           changes_load(prefix, &changes, err) &&
            fs_link(current, str_fmt("gen/%ld", generation), err) &&
-           (store_is_registered(prefix, vendors) || changes_register(prefix, vendors, err)) &&
+           ((store_is_registered(prefix, vendors) && changes_list(&changes, vendors)) ||
+            changes_register(prefix, vendors, err)) &&
            store_settle(prefix, err);
 }
 
 bool store_roll_back(const char *prefix, const char *vendors, long generation, struct error *err)
 {
-    return store_settle(prefix, err) &&
-           fs_link(mark_path(prefix, MARK_ROLLBACK), str_fmt("%ld", generation), err) &&
+    struct store store;
+    return store_settle(prefix, err) && store_read(prefix, &store, err) &&
+           fs_link(store_mark(&store, MARK_ROLLBACK), str_fmt("%ld", generation), err) &&
            store_activate(prefix, vendors, generation, err);
 }

@@ -1,9 +1,11 @@
 #include "store/proof.h"
 
 #include "base/fs.h"
+#include "base/lock.h"
 
 enum {
     PROOFS_FORMAT = 1,
+    SAVE_WAIT_S = 10,
 };
 
 struct proofs {
@@ -72,9 +74,15 @@ const struct proof *proof_find(proof_list proofs, const char *prefix)
     return NULL;
 }
 
-/* The first files have no weights. A failure there may have been the suite's. */
-static struct proof completed(struct proof proof, const struct receipt *receipt)
+static bool is_of(const struct proof *proof, const char *prefix)
 {
+    return proof->prefix && str_eq(path_real(proof->prefix), path_real(prefix));
+}
+
+/* The first files have no weights. A failure there may have been the suite's. */
+static struct proof completed(struct proof proof, const char *prefix, const struct receipt *receipt)
+{
+    proof.prefix = prefix;
     if (proof.broken.why && !proof.broken.weight)
         proof.broken.weight = WEIGHT_SUITE;
     proof.suite_passed |= receipt->verified;
@@ -88,9 +96,9 @@ struct proof proof_of(const char *file, const char *prefix, const struct generat
     const struct receipt *receipt = &generation->receipt;
     const proof_list proofs = proofs_load(file);
     FOR_EACH (saved, proofs)
-        if (str_eq(saved->prefix, prefix) && saved->generation == generation->number &&
+        if (is_of(saved, prefix) && saved->generation == generation->number &&
             str_eq(saved->created, receipt->created))
-            return completed(*saved, receipt);
+            return completed(*saved, prefix, receipt);
     return (struct proof){
         .prefix = prefix,
         .generation = generation->number,
@@ -106,17 +114,18 @@ struct proof proof_of(const char *file, const char *prefix, const struct generat
 
 bool proof_save(const char *file, const char *prefix, const struct proof *proof, struct error *err)
 {
+    if (proof && !fs_mkdirs(path_dir(file), err))
+        return false;
+    AUTO_CLOSE const int turn = lock_turn(path_dir(file), SAVE_WAIT_S);
     const proof_list before = proofs_load(file);
     struct proofs proofs = {.format = PROOFS_FORMAT};
     if (proof)
         PUSH(proofs.stores, *proof);
     FOR_EACH (other, before)
-        if (!str_eq(other->prefix, prefix) ||
-            (proof && other->generation != proof->generation &&
-             !fs_missing(store_generation_dir(prefix, other->generation))))
+        if (!is_of(other, prefix) || (proof && other->generation != proof->generation &&
+                                      !fs_missing(store_generation_dir(prefix, other->generation))))
             PUSH(proofs.stores, *other);
     if (!proofs.stores.count)
         return fs_remove(path_draft(file), err) && fs_remove(file, err);
-    return fs_mkdirs(path_dir(file), err) &&
-           record_save(file, record_encode(&proofs_record, &proofs), err);
+    return record_save(file, record_encode(&proofs_record, &proofs), err);
 }

@@ -4,17 +4,18 @@
 #include "store/store.h"
 
 /* One rename takes it off the list, so that half a generation is never seen. */
-static bool remove_generation(const char *dir, struct error *err)
+static bool remove_generation(const struct store *store, const char *dir, struct error *err)
 {
-    const char *old = path_join(path_dir(dir), ".old");
+    const char *old = store_mark(store, MARK_OLD);
     return fs_missing(dir) ||
            (fs_remove(old, err) && fs_rename(dir, old, err) && fs_remove(old, err));
 }
 
-static bool remove_generations(generation_list generations, struct error *err)
+static bool remove_generations(const struct store *store, generation_list generations,
+                               struct error *err)
 {
     FOR_EACH (generation, generations)
-        if (!remove_generation(generation->dir, err))
+        if (!remove_generation(store, generation->dir, err))
             return false;
     return true;
 }
@@ -39,7 +40,7 @@ static bool settle(const char *prefix, struct store *store, struct error *err)
 {
     return store_read(prefix, store, err) &&
            (!store->pending ||
-            remove_generation(store_generation_dir(prefix, store->pending), err)) &&
+            remove_generation(store, store_generation_dir(prefix, store->pending), err)) &&
            remove_all(store->leftovers, err) && scrub_receipts(store->generations, err);
 }
 
@@ -52,7 +53,7 @@ bool store_settle(const char *prefix, struct error *err)
 bool store_prune(const char *prefix, struct error *err)
 {
     struct store store;
-    return settle(prefix, &store, err) && remove_generations(store_surplus(&store), err);
+    return settle(prefix, &store, err) && remove_generations(&store, store_surplus(&store), err);
 }
 
 /* `dir` and the folders above it, for as long as they are among `made` and empty. */
@@ -70,17 +71,21 @@ bool store_remove(const char *prefix, struct error *err)
     const char *changes = path_join(prefix, CHANGES_NAME);
     struct store store;
     if (!settle(prefix, &store, err) || !remove_all(STRV(current, path_draft(current)), err) ||
-        !fs_sync(prefix, err) || !remove_generations(store.generations, err) ||
-        !fs_remove_if_empty(path_join(prefix, "gen"), err))
+        !fs_sync(prefix, err) || !remove_generations(&store, store.generations, err) ||
+        !(store.changes.shares_gen || fs_remove_if_empty(path_join(prefix, "gen"), err)))
         return false;
-    strv made = store.changes.folders;
+    strv made = {0};
+    FOR_EACH (folder, store.changes.folders)
+        PUSH(made, path_real(*folder));
     FOR_EACH (entry, store.changes.entries)
-        if (!remove_made(path_dir(entry->path), made, err))
+        if (!remove_made(path_real(path_dir(entry->path)), made, err))
             return false;
-    /* Older stores have no record of their own folder. */
-    if (str_eq(path_base(prefix), "clsetup"))
+    /* A run that was cut off at its start has made the folder, and no record of that. */
+    if (str_eq(path_base(prefix), "clsetup") && fs_can_write(path_dir(prefix)))
         PUSH(made, prefix);
     /* The record goes last: while it is there, another uninstall goes on with the rest. */
-    return remove_all(STRV(path_draft(changes), path_join(prefix, LOCK_NAME), changes), err) &&
-           remove_made(prefix, made, err);
+    const char *aside = path_join(prefix, CHANGES_ASIDE);
+    return remove_all(STRV(path_draft(changes), aside, path_draft(aside)), err) &&
+           (!lock_is_own(prefix) || fs_remove(path_join(prefix, LOCK_NAME), err)) &&
+           fs_remove(changes, err) && remove_made(prefix, made, err);
 }

@@ -11,6 +11,19 @@ const char *store_generation_dir(const char *prefix, long generation)
     return path_join(prefix, str_fmt("gen/%ld", generation));
 }
 
+const char *store_mark(const struct store *store, const char *mark)
+{
+    return str_fmt("%s/%s%s", path_join(store->prefix, "gen"),
+                   store->changes.shares_gen ? ".clsetup" : "", mark);
+}
+
+enum standing store_standing(const char *prefix)
+{
+    if (prefix && !fs_missing(path_join(prefix, "current")))
+        return STANDING_ACTIVE;
+    return prefix && !fs_missing(path_join(prefix, CHANGES_NAME)) ? STANDING_RECORD : STANDING_NONE;
+}
+
 /* 0 unless `text` is `lead` and a generation's number. */
 static long number_after(const char *lead, const char *text)
 {
@@ -31,17 +44,19 @@ static bool read_current(struct store *store, struct error *err)
                 "%s is not clsetup's link to a generation", path);
 }
 
-static bool read_marks(struct store *store, const char *dir, strv names, struct error *err)
+static bool read_marks(struct store *store, strv names, struct error *err)
 {
-    const strv own = STRV(".new", ".old", MARK_PENDING, MARK_ROLLBACK, "." MARK_PENDING ".new",
-                          "." MARK_ROLLBACK ".new");
-    FOR_EACH (name, own)
-        if (strv_has(names, *name))
-            PUSH(store->leftovers, path_join(dir, *name));
+    const char *pending_mark = store_mark(store, MARK_PENDING);
+    const char *rollback_mark = store_mark(store, MARK_ROLLBACK);
+    const strv own = STRV(store_mark(store, MARK_NEW), store_mark(store, MARK_OLD), pending_mark,
+                          rollback_mark, path_draft(pending_mark), path_draft(rollback_mark));
+    FOR_EACH (path, own)
+        if (strv_has(names, path_base(*path)))
+            PUSH(store->leftovers, *path);
     const char *pending = NULL;
     const char *rollback = NULL;
-    if (!fs_link_target(path_join(dir, MARK_PENDING), &pending, err) ||
-        !fs_link_target(path_join(dir, MARK_ROLLBACK), &rollback, err))
+    if (!fs_link_target(pending_mark, &pending, err) ||
+        !fs_link_target(rollback_mark, &rollback, err))
         return false;
     if (number_after("", pending) != store->current)
         store->pending = number_after("", pending);
@@ -84,12 +99,21 @@ bool store_read(const char *prefix, struct store *store, struct error *err)
     if (link)
         return FAIL(err, ERROR_INPUT, "Give --prefix a folder of its own.",
                     "%s is a link, and clsetup changes nothing outside its store", dir);
-    if (!fs_names(AT_FDCWD, dir, &names, err) || !read_marks(store, dir, names, err))
+    bool recorded = false;
+    if (!fs_look(path_join(prefix, CHANGES_NAME), &recorded, err))
+        return false;
+    store->exists = store->current || recorded;
+    if ((!store->exists && !fs_look(dir, &store->changes.shares_gen, err)) ||
+        !fs_names(AT_FDCWD, dir, &names, err) || !read_marks(store, names, err))
         return false;
     FOR_EACH (name, names)
         if (number_after("", *name) && !read_generation(store, number_after("", *name), err))
             return false;
-    store->exists = store->current || !fs_missing(path_join(prefix, CHANGES_NAME));
+    if (store->changes.damage && !store->current && !store->generations.count &&
+        !str_eq(fs_text(path_join(prefix, CHANGES_NAME)), ""))
+        return FAIL(err, ERROR_INPUT,
+                    "Give --prefix a folder of its own. If this is one, move that file away.",
+                    "%s is not clsetup's, or is damaged", path_join(prefix, CHANGES_NAME));
     /* Its folder is gone: a fault to name, not an empty store. */
     return !store->current || store_find(store, store->current) ||
            read_generation(store, store->current, err);
@@ -97,7 +121,7 @@ bool store_read(const char *prefix, struct store *store, struct error *err)
 
 bool store_is_registered(const char *prefix, const char *vendors)
 {
-    return str_eq(fs_readlink(path_join(vendors, ICD_NAME)), entry_target(prefix));
+    return str_eq(entry_store(vendors), path_real(prefix));
 }
 
 const struct generation *store_find(const struct store *store, long number)

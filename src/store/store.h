@@ -6,9 +6,11 @@
 
 #define SYSTEM_PREFIX "/opt/clsetup"
 
-/* Links in PREFIX/gen that tell a later run what an earlier one was doing when it was cut off. */
-#define MARK_PENDING ".pending"   /* this generation is published, and has never been active */
-#define MARK_ROLLBACK ".rollback" /* a rollback is on its way to this generation */
+/* Names in PREFIX/gen that tell a later run what an earlier one was doing when it was cut off. */
+#define MARK_NEW ".new"           /* a generation that is being copied in */
+#define MARK_OLD ".old"           /* one that is being removed */
+#define MARK_PENDING ".pending"   /* a link to one that is published, and has never been active */
+#define MARK_ROLLBACK ".rollback" /* a link to where a rollback is on its way to */
 
 enum {
     KEPT_GENERATIONS = 3,
@@ -35,8 +37,19 @@ struct store {
 };
 
 const char *store_generation_dir(const char *prefix, long generation);
+/* The path of one of the marks above. */
+const char *store_mark(const struct store *store, const char *mark);
 
-/* Changes nothing. Fails on a newer format, and on a prefix where `current` is someone else's. */
+enum standing {
+    STANDING_NONE,
+    STANDING_RECORD, /* there is only a record of changes */
+    STANDING_ACTIVE,
+};
+/* By stat alone. `prefix` may be NULL. */
+enum standing store_standing(const char *prefix);
+
+/* Changes nothing. Fails on a newer format, and on a prefix where `current` or the record is
+ * someone else's. */
 bool store_read(const char *prefix, struct store *store, struct error *err);
 bool store_is_registered(const char *prefix, const char *vendors);
 /* NULL if there is none. */

@@ -22,6 +22,8 @@ struct linkage linkage_of(const char *library, const char *home)
     }
     if (result.status > 0 && result.lines.count)
         linkage.problem = str_trim(result.lines.items[0]);
+    if (result.status < 0)
+        linkage.silence = str_fmt("its libraries cannot be listed: ldd %s", result.outcome);
     return linkage;
 }
 
@@ -59,12 +61,30 @@ static void check_files(const struct generation *generation, struct health *heal
                           : first;
 }
 
+/* Programs load what the generation's .icd names, which is a whole path. */
+static void check_place(const struct generation *generation, struct health *health)
+{
+    const char *library = path_join(generation->dir, generation->receipt.build.library);
+    const char *named = fs_text(path_join(generation->dir, "pocl.icd"));
+    if (!named || str_eq(path_real(str_trim(named)), path_real(library)))
+        return;
+    PUSH(health->damage, {"place", str_trim(named), library});
+    health->fault = FAULT_FILES;
+    health->problem =
+        str_fmt("the store was moved or copied, and programs still look for %s", str_trim(named));
+}
+
 static void check_libraries(const struct generation *generation, struct health *health)
 {
     const struct receipt *receipt = &generation->receipt;
     const struct linkage linkage =
         linkage_of(path_join(generation->dir, receipt->build.library), generation->dir);
     health->libraries = linkage.found;
+    if (linkage.silence) {
+        health->fault = FAULT_UNKNOWN;
+        health->problem = linkage.silence;
+        return;
+    }
     strv named = {0};
     FOR_EACH (name, linkage.missing) {
         const char *was = NULL;
@@ -93,6 +113,8 @@ struct health health_of(const struct generation *generation, const struct facts 
 {
     struct health health = {0};
     check_files(generation, &health);
+    if (!health.fault)
+        check_place(generation, &health);
     if (!health.fault)
         check_libraries(generation, &health);
     if (!health.fault && strv_has(generation->receipt.build.devices, "cuda") &&

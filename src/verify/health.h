@@ -8,7 +8,11 @@ struct linkage {
     strv found;          /* paths */
     strv missing;        /* names */
     const char *problem; /* what the linker objects to, apart from those */
+    const char *silence; /* why nothing is known, or NULL */
 };
+#define SILENCE_HINT                                                                               \
+    "A folder in LD_LIBRARY_PATH may be slow or out of reach, or the machine very busy. Try "      \
+    "again."
 /* What the dynamic linker would load for `library`, from outside the folder `home`. */
 struct linkage linkage_of(const char *library, const char *home);
 
@@ -18,6 +22,7 @@ enum fault {
     FAULT_LIBRARIES,
     FAULT_OLD_DRIVER,
     FAULT_NO_DRIVER, /* which no new build would cure */
+    FAULT_UNKNOWN,   /* it could not be looked into */
 };
 
 struct health {

@@ -35,6 +35,18 @@ const char *device_type_of(const char *kind)
     return str_eq(kind, "cuda") ? "gpu" : kind;
 }
 
+/* The loader then goes by the registered entry, as it does for programs. The entries beside that
+ * one are for the check `coexist`. */
+static bool use_entry(const struct verification *verification, strv *env, struct error *err)
+{
+    const char *dir = path_join(verification->scratch, "registered");
+    if (!verification->entry)
+        return true;
+    *env = env_with_vendors(*env, dir);
+    return fs_mkdirs(dir, err) &&
+           fs_link(path_join(dir, path_base(verification->entry)), verification->entry, err);
+}
+
 /* Why the wanted devices are not all there, or NULL. */
 static const char *find_devices(struct verification *verification, strv env, struct error *err)
 {
@@ -52,7 +64,8 @@ static const char *find_devices(struct verification *verification, strv env, str
         const strv missing =
             linkage_of(verification->library, path_dir(verification->library)).missing;
         return missing.count ? str_fmt("PoCL does not load without %s", strv_join(missing, ", "))
-                             : str_fmt("the loader does not load %s", verification->library);
+                             : str_fmt("the loader does not load %s",
+                                       verification->entry ?: verification->library);
     }
     verification->platform = platforms.items[0];
     FOR_EACH (kind, verification->devices) {
@@ -128,7 +141,8 @@ bool verify_native(struct verification *verification, struct error *err)
 {
     strv env = {0};
     if (!fs_fresh_dir(verification->scratch, err) ||
-        !verification_env(verification, STRV(verification->library), &env, err))
+        !verification_env(verification, STRV(verification->library), &env, err) ||
+        !use_entry(verification, &env, err))
         return false;
     const char *hint = "Check that the driver works (nvidia-smi) and is up to date, or try another "
                        "LLVM with --set llvm=VERSION.";

@@ -6,6 +6,7 @@
 
 struct verification {
     const char *library;
+    const char *entry;   /* the registered .icd that leads to it; NULL before there is one */
     strv devices;        /* the kinds that must be there: cuda, cpu */
     const char *scratch; /* a folder of its own, emptied on use */
     const struct journal *journal;

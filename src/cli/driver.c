@@ -1,0 +1,27 @@
+/* Asking doctor why NVIDIA's driver is of no use, so that no command advises a restart in vain. */
+#include "cli/planning.h"
+#include "doctor/doctor.h"
+
+struct finding driver_cause(const struct facts *facts)
+{
+    struct catalog catalog = {0};
+    struct knowledge knowledge;
+    struct error ignored = {0};
+    if (!catalog_load(NULL, (strv){0}, &catalog, &ignored) ||
+        !knowledge_load(NULL, &knowledge, &ignored))
+        return (struct finding){0};
+    return doctor_driver(
+        &(struct doctor_request){.facts = facts, .catalog = &catalog, .knowledge = &knowledge});
+}
+
+void driver_explain_refusal(const struct facts *facts, struct error *err)
+{
+    if (!facts->driver.problem || !str_has(err->message, facts->driver.problem))
+        return;
+    const struct finding cause = driver_cause(facts);
+    strv hints = strv_concat(STRV(cause.message), cause.advice);
+    if (cause.fix)
+        PUSH(hints, str_fmt("  %s", cause.fix));
+    if (cause.id)
+        err->hint = strv_join(hints, "\n");
+}
