@@ -149,7 +149,7 @@ bool planning_survey(const struct context *context, struct planning *planning, s
         .fault = survey->health.fault == FAULT_NO_DRIVER ? NULL : survey->health.problem,
         .lost_libraries = survey->health.fault == FAULT_LIBRARIES,
         .registered = survey->registered,
-        .recorded = changes_list(&request->store.changes, places->vendors),
+        .unrecorded = !changes_list(&request->store.changes, places->vendors),
         .proven = survey->last.suite_passed && !survey->last.broken.why,
         /* A lost entry is one of the changes, and needs no check. */
         .changed = survey->changes.count > !survey->registered,

@@ -22,10 +22,11 @@ struct installed {
     const struct generation *generation; /* NULL: there is none */
     const char *fault;                   /* why it cannot stay, or NULL */
     bool lost_libraries;                 /* so that its work folder is of no use either */
-    bool registered, recorded;           /* its entry is */
-    bool proven;                         /* it has passed the suite, and no failure stands */
-    bool changed;                        /* the machine has, since then */
-    bool neighbours;                     /* other ICDs are registered */
+    bool registered;
+    bool unrecorded; /* the store's record lacks that entry */
+    bool proven;     /* it has passed the suite, and no failure stands */
+    bool changed;    /* the machine has, since then */
+    bool neighbours; /* other ICDs are registered */
     struct shortfall shortfall;
 };
 

@@ -48,7 +48,7 @@ void add_upkeep_steps(const struct plan_request *request, struct plan *plan)
     const struct installed *installed = &request->installed;
     if (request->verify && (installed->changed || !installed->proven))
         steps_recheck(installed->neighbours, !installed->proven, &plan->steps);
-    if (!installed->registered || !installed->recorded)
+    if (!installed->registered || installed->unrecorded)
         add_register(request, plan);
     if (store_is_untidy(&request->store))
         add_prune(request, plan);

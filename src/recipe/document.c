@@ -95,7 +95,7 @@ static int on_entry(void *stream, const char *section, const char *key, const ch
 bool document_parse(const char *path, const char *text, struct document *document,
                     struct error *err)
 {
-    *document = (struct document){.path = path, .bytes = strlen(text)};
+    *document = (struct document){.path = path, .text = text, .bytes = strlen(text)};
     if (document->bytes > DOCUMENT_LIMIT)
         return FAIL(err, ERROR_INPUT, "Check that it is the right file.",
                     "%s is larger than %d MiB", path, DOCUMENT_LIMIT >> 20);
@@ -187,8 +187,11 @@ bool document_claim(const struct document *document, const char *what, claim_lis
         return true;
     FOR_EACH (claim, *claims) {
         const char *other = claim->by.path;
-        if (str_eq(claim->what, what) && !str_eq(other, document->path) &&
-            str_eq(path_dir(other), path_dir(document->path)) &&
+        if (!str_eq(claim->what, what))
+            continue;
+        if (str_eq(claim->by.text, document->text))
+            return true;
+        if (str_eq(path_dir(other), path_dir(document->path)) &&
             !includes(&claim->by, document->path))
             return FAIL(err, ERROR_INPUT,
                         "Keep one. Move the other out of that folder, or end its name otherwise "

@@ -23,6 +23,7 @@ enum {
 
 struct document {
     const char *path; /* absolute on disk, relative when built in */
+    const char *text;
     size_t bytes;
     VEC(struct section) sections;
 };
@@ -52,7 +53,7 @@ struct claim {
     struct document by;
 };
 typedef VEC(struct claim) claim_list;
-/* Fails if another file of the same folder has defined `what`, and does not include this one. Only
- * their names would say which counts. */
+/* Fails if another file of the same folder has defined `what`, and neither equals nor includes this
+ * one. Only their names would say which counts. */
 bool document_claim(const struct document *document, const char *what, claim_list *claims,
                     struct error *err);

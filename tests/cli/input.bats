@@ -147,3 +147,48 @@ cost() {
         ((100 * (more[i] - ten[i]) < 105 * (ten[i] - one[i]))) || complain "not in a line"
     done
 }
+
+@test "two files of one folder that define the same thing are both named" {
+    tiny
+    cp recipes/tiny.ini 'recipes/tiny - Copy.ini'
+    another_build
+    installs 2
+    has "$tmp/recipes/tiny - Copy.ini and $tmp/recipes/tiny.ini both define the recipe of PoCL 0.1"
+    printf '%s\n' '[recipe]' 'format = 1' 'name = pocl' 'include = tiny.ini' >'recipes/tiny - Copy.ini'
+    installs 0 --dry-run
+    mkdir -p "$HOME/.config/clsetup/profiles"
+    printf '%s\n' '[profile]' 'format = 1' 'name = own' 'devices = cpu' |
+        tee "$HOME"/.config/clsetup/profiles/{'own (1)',own}.ini >/dev/null
+    installs 2
+    has "own (1).ini and $HOME/.config/clsetup/profiles/own.ini both define the profile own"
+}
+
+@test "a condition that can never be true in its section is a warning, with its line" {
+    tiny
+    recipe '[cmake]' 'when = llvm.major == 16' 'define = A=1'
+    installs 0 --dry-run
+    lacks "never true"
+    recipe '[known-failure]' 'test = plain' 'when = wsl.version == 2 and llvm.major == 16'
+    local line
+    line=$(wc -l <recipes/tiny.ini)
+    recipe '[cmake]' 'when = opencl.type == gpu' 'define = B=1'
+    printf '%s\n' '[profile]' 'format = 1' 'devices = cpu' '[refuse]' 'when = pocl.version < 1' \
+        'message = no' >own.ini
+    choose[3]=own.ini
+    installs 0 --dry-run
+    has "warning: $tmp/recipes/tiny.ini:$line: llvm.major is not known in [known-failure], so a test of it is never true"
+    has "opencl.type is not known in [cmake]"
+    has "own.ini:5: pocl.version is not known in [refuse]"
+}
+
+@test "an option that is given twice is never replaced in silence" {
+    tiny
+    exits 2 plan --facts one.json --facts two.json
+    has "--facts is given twice: $tmp/one.json and $tmp/two.json"
+    installs 0 --dry-run --prefix other -j 1 -j 2 --set pocl='<1'
+    has "warning: --prefix is given twice: $tmp/other counts, and $store does not"
+    has "warning: --jobs is given twice"
+    has "warning: --set pocl=<1 counts, and --set pocl=0.1 does not"
+    installs 0 --dry-run "${choose[@]}" "${where[@]}"
+    lacks "counts"
+}

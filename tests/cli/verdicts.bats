@@ -87,3 +87,111 @@ stands() {
     json "$rerun" "warn: plain passed when rerun alone, after it had failed"
     json "$rerun" "warn: plain passed when rerun alone, after it had failed" "$store/current/receipt.json"
 }
+
+@test "a store that was moved or copied is broken until its repair, after which programs see it" {
+    tiny
+    installs 0
+    cp -a "$store" copy
+    exits 1 verify --prefix copy --vendors "$vendors"
+    has "the store was moved or copied"
+    mv "$store" moved
+    store=$tmp/moved
+    verifies 1 --json
+    repair
+    verifies 0
+    active 2
+    [[ $(clinfo_of "$vendors" -l) == *Tiny* ]]
+    exits 1 rollback --prefix "$store"
+    mv moved again
+    exits 0 uninstall --prefix again --yes
+    [[ ! -e $vendors ]]
+}
+
+@test "a vendors folder that the loader cannot list is the verdict" {
+    tiny
+    installs 0
+    chmod 311 "$vendors"
+    verifies 1 --if-changed
+    has "chmod a+rx $vendors"
+}
+
+@test "hidden GPUs are named by every command, and no restart is advised" {
+    tiny
+    tiny_gpus
+    installs 0
+    export CUDA_VISIBLE_DEVICES=-1
+    for command in verify status; do
+        exits 1 $command "${where[@]}" --json
+        json '[.verdict, .repair]' '["unknown","unset CUDA_VISIBLE_DEVICES"]'
+        has "CUDA_VISIBLE_DEVICES=-1 hides every GPU"
+        lacks broken
+        lacks restart
+    done
+    installs 3
+    has "unset CUDA_VISIBLE_DEVICES"
+    unset CUDA_VISIBLE_DEVICES
+    silent
+}
+
+@test "an ldd that gives no answer proves nothing, for or against" {
+    tiny
+    installs 0
+    root='' put_program "$tmp/bin/ldd" 'exec sleep 600'
+    exits 1 status "${where[@]}" --json
+    json '[.verdict, .generations[0].state, .generations[0].verified]' '["unknown","unknown",false]'
+    has "ldd gave no answer in 20 s"
+    root='' put_program "$tmp/bin/ldd" 'kill -KILL $$'
+    verifies 1
+    has "cannot be checked"
+    installs 1
+    installs 1 --rebuild
+    has "its libraries cannot be listed"
+    active 1
+    rm bin/ldd
+    verifies 0
+}
+
+@test "a CUDA archive in the cache is checked before verify unpacks it" {
+    tiny
+    tiny_gpus
+    tiny_archives
+    installs 0 --set cuda=12.1 --mirror "file://$tmp/mirror"
+    rm -r "$HOME/.local/state/clsetup/work"
+    cp mirror/two.tar.xz "$HOME/.cache/clsetup/one.tar.xz"
+    verifies 3
+    has "one.tar.xz has the wrong SHA-256 checksum"
+    [[ -z $(find "$HOME/.local" -name libdevice.bc) ]]
+}
+
+@test "of many logins at once, one checks and the others are silent" {
+    tiny
+    installs 0
+    rm "$HOME/.local/state/clsetup/verified.json"
+    touch -d yesterday llvm/lib/libLLVM-tiny.so
+    local logins=()
+    for login in {1..24}; do
+        clsetup verify --if-changed --prefix "$store" >"login-$login" 2>&1 3>&- &
+        logins+=($!)
+    done
+    for login in "${logins[@]}"; do
+        wait "$login"
+    done
+    said=$(cat login-*)
+    lacks warning
+    [[ $(grep -c 'still good' <<<"$said") == 1 ]] || complain "not one has checked"
+}
+
+@test "a run does not erase the failure that another has found meanwhile" {
+    tiny
+    installs 0
+    cp "$HOME/.local/state/clsetup/verified.json" good
+    TINY_FAILS=plain verifies 1
+    mv "$HOME/.local/state/clsetup/verified.json" failed
+    "${unprivileged[@]}" cp good "$HOME/.local/state/clsetup/verified.json"
+    # This run's ctest plays the other, which was a verify --all.
+    root='' put_program "$tmp/bin/ctest" "cp $tmp/failed $HOME/.local/state/clsetup/verified.json
+        exec /usr/bin/ctest \"\$@\""
+    sed -i 's/"broken.weight": 2/"broken.weight": 3/' failed
+    verifies 1
+    has "An earlier run found that"
+}

@@ -2,7 +2,9 @@
 
 Usage: server.py FOLDER. It prints its two addresses, then a line for each request. Each request
 takes the first word of the file "faults", whose last word stays; with none, the server is good.
+If there is a file "login", it wants the NAME:PASSWORD in that.
 """
+import base64
 import http.server
 import pathlib
 import ssl
@@ -31,6 +33,15 @@ class Handler(http.server.BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
+    def refuses_login(self):
+        login = pathlib.Path("login")
+        proxied = self.path.startswith("http:")
+        given = self.headers.get("Proxy-Authorization" if proxied else "Authorization", "Basic ")
+        if not login.exists() or base64.b64decode(given.split(" ")[1]) == login.read_bytes().strip():
+            return False
+        self.answer(407 if proxied else 401)
+        return True
+
     def do_CONNECT(self):
         """As a proxy it goes nowhere, and answers in the tunnel itself."""
         print("CONNECT", self.path)
@@ -45,6 +56,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
         fault = next_fault()
         start = int(self.headers.get("Range", "bytes=0-")[len("bytes="):-1])
         print("GET", self.path, "from", start)
+        if self.refuses_login():
+            return
         file = pathlib.Path(sys.argv[1] + urllib.parse.urlsplit(self.path).path)
         if fault.isdigit() or not file.is_file():
             self.answer(int(fault) if fault.isdigit() else 404, b"no", {"Retry-After": 2})

@@ -118,7 +118,7 @@ static void fuzz_stored(const char *text, const char *scratch)
     }
     if (changes_load(scratch, &changes, &err))
         plan_uninstall(&(struct plan_request){.store.changes = changes, .places.works = "/work"},
-                       manager_find("apt"));
+                       manager_find("apt"), true);
     proofs_load(path_join(scratch, CHANGES_NAME));
 }
 

@@ -20,7 +20,9 @@ static bool publish(const char *prefix, const char *stage, struct error *err)
     struct receipt receipt = stored_receipt();
     receipt.build.prefix = "top";
     receipt.files = (stored_files){0};
-    return store_publish(prefix, stage, &receipt, err);
+    /* The record that store_open() starts, without its lock. */
+    return changes_add(prefix, &(struct changes){0}, err) &&
+           store_publish(prefix, stage, &receipt, err);
 }
 
 static const char *new_stage(void)
@@ -140,8 +142,10 @@ TEST(a_store_that_leads_elsewhere_is_refused)
     assert_has(err.message, "gen is a link");
     prefix = unit_dir();
     unit_file(prefix, CHANGES_NAME, "{\"format\": 1, \"entries\": [{\"path\": \"/no/entry\"}]}");
-    assert_false(changes_unregister(prefix, &err));
-    assert_has(err.message, "is damaged");
+    struct changes changes;
+    assert_true(changes_load(prefix, &changes, &err));
+    assert_has(changes.damage, "is damaged");
+    assert_int_equal(changes.entries.count, 0);
 }
 
 TEST(a_failure_gives_way_only_to_a_run_of_its_own_weight)
