@@ -4,8 +4,12 @@
 #include "base/interrupt.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -65,4 +69,28 @@ void guard_dismiss(const struct guard *guard)
         TEMP_FAILURE_RETRY(waitpid(guard->pid, NULL, 0));
     }
     fd_close(&guard->socket);
+}
+
+/* Without the arena, as it is called for hours. */
+static bool has_hangup_pending(const char *status_path)
+{
+    static const char FIELD[] = "\nShdPnd:";
+    char status[4096] = "";
+    AUTO_CLOSE const int fd = open(status_path, O_RDONLY | O_CLOEXEC);
+    const char *field = read(fd, status, sizeof(status) - 1) > 0 ? strstr(status, FIELD) : NULL;
+    return field && strtoull(field + strlen(FIELD), NULL, 16) & 1 << (SIGHUP - 1);
+}
+
+void waker_start(void)
+{
+    const pid_t sleeper = getpid();
+    const char *status_path = str_fmt("/proc/%d/status", (int)sleeper);
+    if (fork() != 0)
+        return;
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    for (; getppid() == sleeper; sleep(1))
+        if (has_hangup_pending(status_path))
+            kill(sleeper, SIGCONT);
+    _exit(0);
 }

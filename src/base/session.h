@@ -20,3 +20,8 @@ struct guard {
 struct guard guard_start(void);
 void guard_watch(const struct guard *guard, pid_t session);
 void guard_dismiss(const struct guard *guard);
+
+/* Starts a process that wakes this one if its terminal closes while it is stopped. A shell does
+ * that for its jobs, but sudo only passes the hang-up on, which would leave the locks held for
+ * good. */
+void waker_start(void);

@@ -1,5 +1,6 @@
 /* Who called. */
 #include "base/env.h"
+#include "base/session.h"
 #include "cli/cli.h"
 
 #include <grp.h>
@@ -23,6 +24,8 @@ bool caller_become(struct context *context, bool keep_root, struct error *err)
     setenv("LOGNAME", user->pw_name, 1);
     const char *name = str_dup(user->pw_name);
     const gid_t group = user->pw_gid;
-    return (initgroups(name, group) == 0 && setgid(group) == 0 && setuid((uid_t)uid) == 0) ||
-           FAIL_ERRNO(err, "go on as the user", name);
+    if (initgroups(name, group) != 0 || setgid(group) != 0 || setuid((uid_t)uid) != 0)
+        return FAIL_ERRNO(err, "go on as the user", name);
+    waker_start();
+    return true;
 }

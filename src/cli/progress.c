@@ -98,7 +98,8 @@ static void draw(enum colour colour, const char *mark, bool running)
     if (step.rows && step.rows < screen_height(stderr)) {
         fprintf(stderr, "\r\033[%zuA%s\033[K\r\033[%zuB", step.rows, line, step.rows);
     } else {
-        fprintf(stderr, "%s\n", line);
+        /* Over any "^C" that the terminal has echoed. */
+        fprintf(stderr, "\r%s\n", line);
         step.rows = 1;
     }
     step.drawn = clock_seconds();

@@ -159,6 +159,8 @@ cost() {
     mkdir -p "$HOME/.config/clsetup/profiles"
     printf '%s\n' '[profile]' 'format = 1' 'name = own' 'devices = cpu' |
         tee "$HOME"/.config/clsetup/profiles/{'own (1)',own}.ini >/dev/null
+    installs 0 --dry-run
+    echo 'llvm = 14' >>"$HOME/.config/clsetup/profiles/own.ini"
     installs 2
     has "own (1).ini and $HOME/.config/clsetup/profiles/own.ini both define the profile own"
 }

@@ -18,7 +18,7 @@ tests=$checkout/tests build=$checkout/build tmp=$scratch
 . "$tests/cli/tiny.bash"
 # shellcheck source=tests/cli/terminal.bash
 . "$tests/cli/terminal.bash"
-trap 'tmux -S "$tmp/tmux" kill-server 2>/dev/null' EXIT
+trap 'tmux -S "$tmp/tmux" kill-server 2>/dev/null || true' EXIT
 
 cd "$tmp"
 umask 022
@@ -58,7 +58,7 @@ build_is() {
 }
 
 none_left() {
-    ! grep -ls '^State:.[^Z]' /dev/null "$@"
+    ! grep -qs '^State:.[^Z]' "$@"
 }
 
 # paused [sudo]: an install in a shell of its own, stopped by Ctrl-Z in its build.
