@@ -18,7 +18,8 @@ wants.
 *clsetup*(1) has its own compiled in. Yours go in the folders above (below *XDG_CONFIG_HOME*, if
 that is set), or are named with *--recipes* _DIR_ and *--profile* _FILE_. They replace a built-in
 recipe of the same name and version, or a profile of the same name. A bad file is refused with its
-line and exit status 2, before anything changes. *clsetup plan* tries a file.
+line and exit status 2, before anything changes. So are two different files of one folder that
+define the same, unless the first by name includes the other. *clsetup plan* tries a file.
 
 # SYNTAX
 
@@ -451,7 +452,10 @@ The first whose *[distro]* holds is used, yours before the built-in ones.
 *device*
 	One or both of *cuda* and *cpu*.
 
-The rest are absent in *[default]* and *[refuse]*, which come before any choice.
+The rest are absent in *[default]*, *[refuse]*, *[distro]* and *[llvm]*, which come before any
+choice. *[default]* lacks *device* too. *[fix]* has *device* and the versions, and *[known-failure]*
+only the facts of the machine, down to *cpu.level*. A test of a fact that its section lacks gets a
+warning.
 
 *pocl.version*, *llvm.version*, *llvm.major*, *llvm.config*, *llvm.libdir*
 	The chosen PoCL and LLVM.

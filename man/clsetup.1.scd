@@ -115,7 +115,8 @@ space or an equals sign.
 	The folder of downloads. A file that you put there counts if its checksum is right.
 
 *--mirror* _URL_|*distro*
-	Download only from there. *distro* takes PoCL from Debian's source package, through apt.
+	Download only from there. *distro* takes PoCL from Debian's source package, through apt. A
+	login in _URL_ is used, and never shown or stored.
 
 *--offline*
 	Use only the cache, and install no package.
@@ -137,7 +138,7 @@ space or an equals sign.
 
 *--if-changed*
 	Do nothing, or after a change the same as *--quick*. It is meant for _~/.profile_, and warns
-	once of fixes that the generation lacks.
+	once of fixes that the generation lacks. With nothing installed it is silent.
 
 *--to* _N_
 	Go to this generation, older or newer.

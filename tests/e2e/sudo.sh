@@ -105,7 +105,7 @@ refused 'working in /opt/clsetup: process [0-9]+' as second clsetup install --ye
 close_terminal
 
 step "a sudo that logs all input and output stays between, and works"
-sudoers use_pty,log_input,log_output
+[[ $(sudo --version) == sudo-rs* ]] || sudoers use_pty,log_input,log_output # it has no such log
 expect 'as generation 1' as first clsetup install --yes "${choose[@]}"
 sudoers use_pty
 

@@ -7,6 +7,8 @@ declare -A cases=(
     [deb-12]='from_deb bookworm'
     [deb-13]='from_deb trixie'
     [cuda-13]='cuda_driver trixie 18'
+    [sudo-13]='job_control trixie'
+    [sudo-rs]='job_control testing rust_tools'
     [image]='dockerfile trixie'
     [oldest]='oldest_libraries bullseye gcc-9'
     [ubuntu-22.04]=ubuntu_22_04
@@ -65,6 +67,17 @@ from_clone() {
 }
 
 # Builds with only what debian/control asks for.
+# job_control SUITE [COMMAND]: each sudo treats the terminal in its own way.
+job_control() {
+    new_root "$1"
+    clone
+    bootstrap '--help --yes' >/dev/null
+    apt_install cmake ninja-build tmux clinfo ocl-icd-opencl-dev mount passwd
+    "${@:2}"
+    as_user 'make -s -C clsetup fakes'
+    as_root /home/user/clsetup/tests/e2e/sudo.sh
+}
+
 make_deb() {
     clone
     step "make deb"
@@ -106,7 +119,7 @@ cuda_driver() {
     new_root "$1"
     lend_toolkit
     clone
-    bootstrap --help >/dev/null
+    bootstrap '--help --yes' >/dev/null
     step "make install, fetch, and the two commands that it names; the second with no network"
     as_user 'cd clsetup && make -s && sudo make -s install'
     as_user "clsetup fetch --profile linux-nvidia --set llvm=$2 --mirror distro" | tee "$scratch/said"
