@@ -80,4 +80,4 @@ bool fs_remove_if_empty(const char *dir, struct error *err);
 bool fs_fresh_dir(const char *dir, struct error *err);
 
 void fd_close(const int *fd);
-#define AUTO_CLOSE __attribute__((cleanup(fd_close)))
+#define AUTO_CLOSE __attribute__((cleanup(fd_close), unused))

@@ -231,18 +231,22 @@ static void attend_to_end(struct child *children, size_t count)
 {
     const struct sigaction noting = {.sa_handler = on_pause, .sa_flags = SA_RESTART};
     struct sigaction usual;
+    sigaction(SIGTSTP, &noting, &usual);
     for (bool running = true; running;) {
-        sigaction(SIGTSTP, &noting, &usual);
-        while (running && !pause_asked)
-            running = attend_all(children, count);
+        running = attend_all(children, count);
+        if (!pause_asked)
+            continue;
+        /* While the handler is still there: sudo may send the signal a second time. */
+        signal_guarded(children, count, SIGSTOP);
+        pause_asked = 0;
+        const int resumptions = interrupt_resumptions();
         sigaction(SIGTSTP, &usual, NULL);
-        if (pause_asked) {
-            pause_asked = 0;
-            signal_guarded(children, count, SIGSTOP);
+        if (resumptions == interrupt_resumptions())
             raise(SIGTSTP);
-            signal_guarded(children, count, SIGCONT);
-        }
+        sigaction(SIGTSTP, &noting, NULL);
+        signal_guarded(children, count, SIGCONT);
     }
+    sigaction(SIGTSTP, &usual, NULL);
 }
 
 void proc_run_all(const struct proc *procs, struct proc_result *results, size_t count)
