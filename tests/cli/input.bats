@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Recipes and profiles, as people save them and get them wrong.
+# shellcheck disable=SC2030,SC2031  # each test is meant to have its own variables
 # shellcheck source=tests/cli/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A failure stands until a run of its own weight passes, and every command says so.
+# shellcheck disable=SC2030,SC2031  # each test is meant to have its own variables
 # shellcheck source=tests/cli/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
