@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # Usage, as root: [POCL_TARBALL=FILE] tests/e2e/gpu-upkeep.sh [OPTION...]
 # An install's life on a real NVIDIA GPU, under WSL's files: a driver update, a lost LLVM, a second
-# generation, a rollback and an uninstall. Needs `make test-programs`, jq and clinfo.
+# generation, a rollback, a moved store and an uninstall. Needs `make test-programs`, jq and clinfo.
 set -euo pipefail
 # shellcheck source=tests/e2e/namespace.bash
 . "$(dirname "$0")/namespace.bash"
 # shellcheck source=tests/e2e/wsl.bash
 . "$(dirname "$0")/wsl.bash"
 enter_namespace "$@"
+store=/opt/clsetup
 entry=/etc/OpenCL/vendors/clsetup-pocl.icd
 install=(clsetup install --profile wsl-nvidia --yes "${source_options[@]}" "$@")
 TIMEFORMAT='(%R s)'
@@ -27,7 +28,7 @@ silent() {
 
 # computes_with N: a plain program gets that generation, and the right result from the GPU.
 computes_with() {
-    expect "^/opt/clsetup/gen/$1/" cat $entry
+    expect "^$store/gen/$1/" cat $entry
     expect '^right . gpu .*PoCL 6\.0 .*CUDA' env "POCL_CACHE_DIR=$(mktemp -d -p "$scratch")" hello
 }
 
@@ -68,10 +69,15 @@ for file in /usr/lib/wsl/lib/libcuda.so*; do
     mv "$file.new" "$file"
 done
 ldconfig -X 2>/dev/null
-time clsetup verify --if-changed | tee said
+time (for login in {1..24}; do clsetup verify --if-changed &>"login-$login" & done && wait)
+cat login-* | tee said
+[[ $(grep -c 'still good' said) == 1 && $(cat said) != *warning* ]] || fail "not one login has checked"
 expect '^ +driver\.files .* → ' cat said
 expect 'still good' cat said
 silent clsetup verify --if-changed
+
+step "the GPU is hidden"
+refused '^  unset CUDA_VISIBLE_DEVICES' env CUDA_VISIBLE_DEVICES=-1 clsetup verify
 
 step "LLVM's library is removed"
 gone=()
@@ -95,8 +101,17 @@ computes_with 1
 clsetup status
 time expect 'Generation 1 .* still good' clsetup verify --quick
 
-step uninstall
+step "the store is moved, and repaired"
+mkdir /opt/moved
+mv $store /opt/moved
+store=/opt/moved/clsetup
+refused 'was moved or copied' clsetup verify --prefix $store
+time expect 'as generation 3' "${install[@]}" --prefix $store
+computes_with 3
+
+step "uninstall, which finds it by its entry"
 clsetup uninstall --yes
+rmdir /opt/moved
 machine_state | diff before - || fail "the machine is not as it was"
 clinfo -l
 
