@@ -85,7 +85,7 @@ const char *fs_in_the_way(const char *dir)
     struct stat info;
     if (stat(dir, &info) == 0)
         return S_ISDIR(info.st_mode) ? NULL : dir;
-    return errno == ENOENT || errno == ELOOP ? dir : NULL;
+    return (errno == ENOENT || errno == ELOOP) && fs_readlink(dir) ? dir : NULL;
 }
 
 const char *fs_barrier(const char *path)
