@@ -55,7 +55,7 @@ expect 'Found OpenCL' "${user[@]}" cmake -S tests/e2e -B "$home/hello"
 expect 'Built target hello' "${user[@]}" cmake --build "$home/hello"
 expect '^right 0 cpu .*PoCL 6.0' "${user[@]}" "$home/hello/hello"
 cp "$checkout/build/pocl-tests" "$home"
-expect '^right second-round' "${user[@]}" "$home/pocl-tests" second-round
+expect '^2 of 2 are right' "${user[@]}" "$home/pocl-tests" cpu
 expect '^8 of 8 are right' "${user[@]}" "$home/pocl-tests"
 c++ -o "$home/boost" tests/e2e/boost.cpp -lOpenCL
 expect '^0 wrong on cpu.*PoCL 6.0' "${user[@]}" "$home/boost"

@@ -39,7 +39,8 @@ void unmap(cl_mem buffer, void *mapped);
 
 void host_pointer(void), shared_memory(void), large_buffers(void), wide_fill(void),
     sub_buffer(void);
-void global_offset(void), launch_values_in_calls(void), linear_ids(void), second_round(void);
+void global_offset(void), launch_values_in_calls(void), linear_ids(void), second_round(void),
+    loop_after_barrier(void);
 void rotations(void), least_integer(void), fourth_dimension(void), native_lanes(void),
     generic_pointers(void), ordered_atomics(void), sub_groups(void), printing(void);
 void null_pointers(void), low_bytes(void), largest_numbers(void);

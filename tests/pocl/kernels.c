@@ -95,3 +95,18 @@ void second_round(void)
         EQUAL(x[32 + i], i);
     }
 }
+
+/* A loop that carries nothing from round to round, so that it starts right at the barrier. */
+void loop_after_barrier(void)
+{
+    cl_kernel kernel = kernel_of("kernel void k(global int *x) {"
+                                 "    global volatile int *own = x + get_local_id(0);"
+                                 "    *own = 1;"
+                                 "    barrier(CLK_GLOBAL_MEM_FENCE);"
+                                 "    do *own *= 3; while (*own < 100);"
+                                 "}");
+    int x[4] = {0};
+    run_group(kernel, 4, x, sizeof(x));
+    for (int i = 0; i < 4; i++)
+        EQUAL(x[i], 243);
+}

@@ -26,6 +26,7 @@ static const struct test {
     {"launch-values-in-calls", launch_values_in_calls, "any"},
     {"linear-ids", linear_ids, "any"},
     {"second-round", second_round, "cpu"},
+    {"loop-after-barrier", loop_after_barrier, "cpu"},
     {"rotations", rotations, "cuda"},
     {"least-integer", least_integer, "cuda"},
     {"fourth-dimension", fourth_dimension, "cuda"},
