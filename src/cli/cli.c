@@ -8,6 +8,8 @@
 #include "cli/screen.h"
 #include "cli/table.h"
 
+#include <errno.h>
+
 static void report(struct context *context, struct error *err)
 {
     findings_explain_failure(context, err);
@@ -74,7 +76,8 @@ int cli_main(strv args)
         puts(text_printable_json(
             json_dumps(secret_hide_json(context.json), JSON_INDENT(2) | JSON_REAL_PRECISION(6))));
     if (fflush(stdout) != 0 && ok) {
-        perror("clsetup: cannot write the output");
+        if (errno != EPIPE) /* as under `| head` */
+            perror("clsetup: cannot write the output");
         return ERROR_FAILED;
     }
     return ok ? 0 : (int)err.kind;

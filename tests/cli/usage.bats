@@ -85,3 +85,17 @@ EOF
     exits 2 plan --nonsense --json
     json .error.message "unknown option '--nonsense'"
 }
+
+@test "output that cannot be written is a failure, and a quiet one if its reader has left" {
+    to_full_disk() { clsetup detect >/dev/full; }
+    to_no_reader() {
+        local pipe
+        exec {pipe}> >(:)
+        wait $!
+        clsetup detect >&"$pipe"
+    }
+    run to_full_disk
+    [[ $status == 1 && $output == *"cannot write the output: No space left on device" ]]
+    run to_no_reader
+    [[ $status == 1 && -z $output ]]
+}
