@@ -1,7 +1,6 @@
 #include "apply/steps.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
-#include "base/lock.h"
 
 #include <unistd.h>
 
@@ -76,8 +75,7 @@ bool apply_steps(struct run *run, step_list steps, struct error *err)
     }
     if (!lock_store(run, steps, err))
         return false;
-    const bool ok = (!builds || (lock_take(run->plan->work, err) &&
-                                 work_claim(run->plan->work, run->request->places.prefix, err))) &&
+    const bool ok = (!builds || work_claim(run->plan->work, run->request->places.prefix, err)) &&
                     run_steps(run, steps, err);
     if (!builds)
         fs_remove(verification->scratch, &(struct error){0});

@@ -2,7 +2,6 @@
 #include "apply/steps.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
-#include "base/lock.h"
 
 bool step_verify(struct run *run, const struct step *step, struct error *err)
 {
@@ -23,7 +22,7 @@ bool step_tests(struct run *run, const struct step *step, struct error *err)
     /* CMake may find other tools now than the install did, so no install may reuse this. */
     if (!work_is_configured(plan->work))
         plan->work = str_fmt("%s" TESTS_SUFFIX, plan->work);
-    if (!lock_take(plan->work, err) || !work_claim(plan->work, run->request->places.prefix, err))
+    if (!work_claim(plan->work, run->request->places.prefix, err))
         return false;
     if (work_has_built(plan->work, targets))
         return true;

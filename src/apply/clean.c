@@ -10,6 +10,7 @@ bool step_prune(struct run *run, const struct step *step, struct error *err)
     if (!store_read(places->prefix, &store, err))
         return false;
     const generation_list surplus = store_surplus(&store);
+    const strv others = stores_besides(places);
     FOR_EACH (old, surplus) {
         const char *key = old->receipt.build.key;
         size_t users = 0;
@@ -17,7 +18,7 @@ bool step_prune(struct run *run, const struct step *step, struct error *err)
             users += str_eq(generation->receipt.build.key, key);
         FOR_EACH (generation, surplus)
             users -= str_eq(generation->receipt.build.key, key);
-        if (key && !users && !work_release(places, key, err))
+        if (key && !users && !work_release(places->works, key, others, err))
             return false;
     }
     return step_in_store(run, step, err);
@@ -28,8 +29,9 @@ bool step_clean(struct run *run, const struct step *step, struct error *err)
     const struct places *places = &run->request->places;
     if (!proof_save(places->proofs, places->prefix, NULL, err))
         return false;
+    const strv others = stores_besides(places);
     /* With this user's last install go the builds of stores that were deleted by hand, too. */
-    const bool last = !stores_besides(places).count;
+    const bool last = !others.count;
     strv keys = {0};
     const strv names = fs_list(places->works, "*");
     FOR_EACH (name, names) {
@@ -42,7 +44,7 @@ bool step_clean(struct run *run, const struct step *step, struct error *err)
         if (generation->receipt.build.key)
             strv_add_new(&keys, generation->receipt.build.key);
     FOR_EACH (key, keys)
-        if (!work_release(places, *key, err))
+        if (!work_release(places->works, *key, others, err))
             return false;
     return !last || (fs_remove(places->logs, err) && fs_remove_if_empty(places->works, err) &&
                      fs_remove_if_empty(path_dir(places->works), err) &&

@@ -66,14 +66,21 @@ bool step_in_store(struct run *run, const struct step *step, struct error *err)
     return store_call(run, json_pack("{s:s}", "op", step_kind_name(step->kind)), NULL, err);
 }
 
+/* What is made in a user's own folder must be the user's. */
+static bool call_outside_store(const struct run *run, const struct step *step,
+                               const json_t *request, struct error *err)
+{
+    return helper_call(step->root ? run->root : NEW(struct helper), request, run->journal, NULL,
+                       err);
+}
+
 bool step_unregister(struct run *run, const struct step *step, struct error *err)
 {
     if (!step->vendors)
         return step_in_store(run, step, err);
     const json_t *request = json_pack("{s:s, s:s, s:s}", "op", "unlink", "prefix",
                                       run->request->places.prefix, "vendors", step->vendors);
-    return helper_call(step->root ? run->root : NEW(struct helper), request, run->journal, NULL,
-                       err);
+    return call_outside_store(run, step, request, err);
 }
 
 bool step_repair(struct run *run, const struct step *step, struct error *err)
@@ -82,8 +89,6 @@ bool step_repair(struct run *run, const struct step *step, struct error *err)
     PUSH(more.repairs, step->repair);
     const json_t *request = json_pack("{s:s, s:o}", "op", step_kind_name(step->kind), "repair",
                                       record_encode(&repair_record, &step->repair));
-    /* What is made in a user's own folder must be the user's. */
     return (step->kind == STEP_UNDO || store_record(run, &more, err)) &&
-           helper_call(step->root ? run->root : NEW(struct helper), request, run->journal, NULL,
-                       err);
+           call_outside_store(run, step, request, err);
 }

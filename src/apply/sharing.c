@@ -1,6 +1,7 @@
 /* Which stores a work folder serves. One build may be in several. */
 #include "apply/steps.h"
 #include "base/fs.h"
+#include "base/lock.h"
 #include "store/proof.h"
 
 #define USERS_NAME "stores"
@@ -17,6 +18,8 @@ static bool save_users(const char *work, strv users, struct error *err)
 
 bool work_claim(const char *work, const char *prefix, struct error *err)
 {
+    if (!lock_take(work, err))
+        return false;
     const strv users = work_users(work);
     return strv_has(users, prefix) || save_users(work, strv_concat(users, STRV(prefix)), err);
 }
@@ -49,16 +52,15 @@ static bool has_build(const char *prefix, const char *key)
     return false;
 }
 
-bool work_release(const struct places *places, const char *key, struct error *err)
+bool work_release(const char *works, const char *key, strv others, struct error *err)
 {
-    const char *work = path_join(places->works, key);
+    const char *work = path_join(works, key);
     const strv listed = work_users(work);
-    const strv others = stores_besides(places);
     strv users = {0};
     FOR_EACH (other, others)
         if (strv_has(listed, *other) || has_build(*other, key))
             PUSH(users, *other);
     if (!users.count)
-        return work_remove(places->works, key, err);
+        return work_remove(works, key, err);
     return !fs_is_dir(work) || save_users(work, users, err);
 }

@@ -37,8 +37,9 @@ bool work_reset(const struct plan *plan, struct error *err);
 bool work_remove(const char *works, const char *key, struct error *err);
 /* The stores that it was built for. */
 strv work_users(const char *work);
+/* Takes its lock, and adds the store to those. */
 bool work_claim(const char *work, const char *prefix, struct error *err);
-/* Takes this store off a build's list, and removes its folders unless another store has it. */
-bool work_release(const struct places *places, const char *key, struct error *err);
+/* Takes this store off a build's list, and removes its folders unless one of `others` has it. */
+bool work_release(const char *works, const char *key, strv others, struct error *err);
 /* The staged install. */
 const char *work_stage(const struct plan *plan);

@@ -22,6 +22,11 @@ const char *env_home(void)
     return user ? str_dup(user->pw_dir) : NULL;
 }
 
+bool env_sudo_caller(long *uid)
+{
+    return geteuid() == 0 && str_to_long(env_value("SUDO_UID"), uid);
+}
+
 strv env_current(void)
 {
     strv env = {0};

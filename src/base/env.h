@@ -9,6 +9,9 @@ const char *env_value(const char *name);
 /* $HOME if that is a whole path, or else this user's home; NULL if there is none. */
 const char *env_home(void);
 
+/* Whether this is root by sudo, and then who called. */
+bool env_sudo_caller(long *uid);
+
 strv env_current(void);
 /* The caller's environment without what would misdirect a build or a probe: Windows and conda
  * folders in PATH, compiler settings, and PoCL's and the loader's variables. */

@@ -8,9 +8,7 @@ const char *path_dir(const char *path);
 const char *path_base(const char *path);
 /* From the working folder, without "." parts or doubled slashes. Links stay. */
 const char *path_absolute(const char *path);
-/* An absolute path without links or "..", as far as it exists. Two names of one place give the
- * same.
- */
+/* An absolute path without links or "..", as far as it exists. One place has one such name. */
 const char *path_real(const char *path);
 /* Relative, with no ".." part. */
 bool path_stays_inside(const char *path);

@@ -24,10 +24,10 @@ void lock_on_behalf(long pid)
     client = pid;
 }
 
-/* The number of the process that took it last, or NULL. */
-static const char *holder_of(const char *path)
+/* The number of the process that a lock's text names, or NULL. */
+static const char *holder_in(const char *text)
 {
-    const strv found = str_match(fs_text(path), "^clsetup +([0-9]+)\n$");
+    const strv found = str_match(text, "^clsetup +([0-9]+)\n$");
     return found.count ? found.items[1] : NULL;
 }
 
@@ -37,8 +37,10 @@ bool lock_is_own(const char *dir)
     struct stat info;
     if (lstat(path, &info) != 0)
         return true;
-    const char *text = info.st_mode == (S_IFREG | LOCK_MODE) ? fs_text(path) ?: "" : NULL;
-    return text && (!*text || holder_of(path));
+    if (info.st_mode != (S_IFREG | LOCK_MODE))
+        return false;
+    const char *text = fs_text(path);
+    return !text || !*text || holder_in(text);
 }
 
 /* Fails with EWOULDBLOCK also where the last holder has removed the file. */
@@ -48,11 +50,12 @@ static bool try_lock(const char *dir)
         open(path_join(dir, LOCK_NAME), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, LOCK_MODE);
     struct stat info;
     if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0 && fstat(fd, &info) == 0) {
-        /* Of one width, so that it covers the last. */
-        if (info.st_nlink && lock_is_own(dir))
-            dprintf(fd, "clsetup %10ld\n", client ?: (long)getpid());
-        if (info.st_nlink)
+        if (info.st_nlink) {
+            /* Of one width, so that it covers the last. */
+            if (lock_is_own(dir))
+                dprintf(fd, "clsetup %10ld\n", client ?: (long)getpid());
             return true;
+        }
         errno = EWOULDBLOCK;
     }
     fd_close(&fd);
@@ -61,7 +64,7 @@ static bool try_lock(const char *dir)
 
 static bool refuse(const char *dir, struct error *err)
 {
-    const char *pid = holder_of(path_join(dir, LOCK_NAME));
+    const char *pid = holder_in(fs_text(path_join(dir, LOCK_NAME)));
     const strv state = str_match(pid ? fs_text(str_fmt("/proc/%s/stat", pid)) : NULL, ".*\\) (.) ");
     const char *hint = "Let it finish, then run the command again.";
     if (!state.count)

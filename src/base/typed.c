@@ -6,14 +6,12 @@
 
 #include <pwd.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Under sudo, "~" is still the caller's. */
 static const char *home_of(const char *name)
 {
     long caller = 0;
-    const bool sudo = geteuid() == 0 && str_to_long(env_value("SUDO_UID"), &caller);
-    if (!*name && !sudo)
+    if (!*name && !env_sudo_caller(&caller))
         return env_home();
     const struct passwd *user = *name ? getpwnam(name) : getpwuid((uid_t)caller);
     return user ? str_dup(user->pw_dir) : NULL;

@@ -11,7 +11,7 @@
 bool caller_become(struct context *context, bool keep_root, struct error *err)
 {
     long uid = 0;
-    if (geteuid() != 0 || !str_to_long(env_value("SUDO_UID"), &uid) || uid == 0)
+    if (!env_sudo_caller(&uid) || uid == 0)
         return true;
     if (keep_root && !helper_start(&context->helper, err))
         return false;

@@ -33,6 +33,9 @@ command_fn command_detect, command_plan, command_install, command_verify, comman
 
 int cli_main(strv args);
 
+/* Whether --sysroot or --facts stands in for this machine. */
+bool options_name_machine(const struct options *options);
+
 /* Under sudo, goes on as the user who called. With `keep_root`, starts the helper first. */
 bool caller_become(struct context *context, bool keep_root, struct error *err);
 

@@ -2,16 +2,11 @@
 #include "cli/screen.h"
 #include "detect/detect.h"
 
-static bool for_another(const struct options *options)
-{
-    return options->facts || options->sysroot;
-}
-
 static const char *offline_install(const struct context *context, const struct planning *planning)
 {
     struct options options = context->options;
     options.mirror = NULL;
-    if (for_another(&options))
+    if (options_name_machine(&options))
         options.cache = "FOLDER";
     return strv_command(strv_concat(STRV("clsetup", "install", "--offline"),
                                     planning_options(&options, &planning->request)));
@@ -20,7 +15,7 @@ static const char *offline_install(const struct context *context, const struct p
 static strv summary(const struct context *context, const struct planning *planning)
 {
     const struct plan *plan = &planning->plan;
-    const bool another = for_another(&context->options);
+    const bool another = options_name_machine(&context->options);
     strv lines = {0};
     PUSH(lines, "");
     PUSH(lines, plan->steps.count

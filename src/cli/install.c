@@ -101,7 +101,7 @@ bool command_install(struct context *context, struct error *err)
     const struct options *options = &context->options;
     if (options->dry_run)
         return command_plan(context, err);
-    if (options->sysroot || options->facts)
+    if (options_name_machine(options))
         return FAIL(
             err, ERROR_INPUT, "Add --dry-run.",
             "--sysroot and --facts describe another machine, which can only be planned for");

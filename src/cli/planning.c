@@ -133,7 +133,7 @@ bool planning_survey(const struct context *context, struct planning *planning, s
 {
     const struct places *places = &context->places;
     struct plan_request *request = &planning->request;
-    if (context->options.sysroot || context->options.facts)
+    if (options_name_machine(&context->options))
         return true;
     if (!store_read(places->prefix, &request->store, err))
         return false;
@@ -199,7 +199,7 @@ static bool simulate(const struct context *context, struct planning *planning, b
     const struct package_request *packages = &planning->plan.packages;
     const struct manager *manager = manager_find(packages->manager);
     const char *later = "that comes after the lists are refreshed, before anything is installed";
-    if (context->options.sysroot || context->options.facts) {
+    if (options_name_machine(&context->options)) {
         planning->simulation = str_fmt("%s was not asked about this plan", manager->name);
         return true;
     }
@@ -239,7 +239,7 @@ bool planning_make(const struct context *context, struct planning *planning, str
         again = false;
         planning->simulation = NULL;
         if (!plan_make(&planning->facts, &planning->request, &planning->plan, err)) {
-            if (!context->options.sysroot && !context->options.facts)
+            if (!options_name_machine(&context->options))
                 driver_explain_refusal(&planning->facts, err);
             return false;
         }

@@ -19,7 +19,7 @@ bool siting_check(const struct context *context, struct error *err)
     const struct places *places = &context->places;
     if (!siting_check_folder("--cache", places->cache, err))
         return false;
-    if (context->options.sysroot || context->options.facts)
+    if (options_name_machine(&context->options))
         return true;
     if (!siting_check_folder("--prefix", places->prefix, err))
         return false;
@@ -58,7 +58,7 @@ strv siting_warnings(const struct context *context, const struct plan *plan)
              str_fmt("%s is on a Windows drive, where OpenCL loads slowly and links may not work. "
                      "--prefix puts the install elsewhere.",
                      places->prefix));
-    if (context->options.sysroot || context->options.facts || closed_to_others(places->vendors))
+    if (options_name_machine(&context->options) || closed_to_others(places->vendors))
         return warnings;
     const char *llvm = plan->choices.llvm.path;
     const char *closed = closed_to_others(places->prefix);

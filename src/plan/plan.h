@@ -45,8 +45,7 @@ struct plan_request {
     bool store_needs_root;
     bool has_root;
     strv closed_folders; /* those of repairs and loose entries that only root can change */
-    strv loose_entries;  /* the folders of entries that lead to the store, and are not in its record
-                          */
+    strv loose_entries;  /* the folders of entries that lead to the store, but are unrecorded */
     strv cached;         /* the checksums of the downloads that are in the cache */
     struct stored_file spare; /* a download that the active generation has a good copy of */
     strv configured;          /* the keys of the work folders that are ready to build in */

@@ -95,8 +95,8 @@ static int on_entry(void *stream, const char *section, const char *key, const ch
 bool document_parse(const char *path, const char *text, struct document *document,
                     struct error *err)
 {
-    *document = (struct document){.path = path, .text = text, .bytes = strlen(text)};
-    if (document->bytes > DOCUMENT_LIMIT)
+    *document = (struct document){.path = path, .text = text};
+    if (strlen(text) > DOCUMENT_LIMIT)
         return FAIL(err, ERROR_INPUT, "Check that it is the right file.",
                     "%s is larger than %d MiB", path, DOCUMENT_LIMIT >> 20);
     struct reader reader = {.document = document, .rest = text, .err = err};

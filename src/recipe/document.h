@@ -24,7 +24,6 @@ enum {
 struct document {
     const char *path; /* absolute on disk, relative when built in */
     const char *text;
-    size_t bytes;
     VEC(struct section) sections;
 };
 

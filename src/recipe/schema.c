@@ -63,7 +63,7 @@ static bool include(const struct filler *filler, const struct entry *entry, stru
     struct document included;
     if (!document_load(path, &included, err))
         return false;
-    if (!spend(&filler->spent->document_bytes, included.bytes, DOCUMENT_LIMIT,
+    if (!spend(&filler->spent->document_bytes, strlen(included.text), DOCUMENT_LIMIT,
                "the file and its includes", err))
         return document_blame(filler->document, entry->line, err);
     struct filler inner = *filler;
@@ -246,7 +246,7 @@ static bool fill_document(const struct filler *filler, struct error *err)
 bool schema_fill(const struct section_spec *schema, const struct document *document, void *object,
                  strv *remarks, struct error *err)
 {
-    struct spent spent = {.document_bytes = document->bytes};
+    struct spent spent = {.document_bytes = strlen(document->text)};
     if (!fill_document(&(struct filler){schema, document, object, 0, &spent, remarks}, err))
         return false;
     if (!document_find(document, schema->kind, "format")) {

@@ -1,6 +1,7 @@
 #include "store/changes.h"
 
 #include "base/fs.h"
+#include "store/store.h"
 
 enum {
     CHANGES_FORMAT = 1,
@@ -116,7 +117,7 @@ static bool is_spent(const char *prefix, const char *link)
 
 bool entry_remove(const char *prefix, const char *vendors, struct error *err)
 {
-    return !str_eq(entry_store(vendors), path_real(prefix)) ||
+    return !store_is_registered(prefix, vendors) ||
            (fs_remove(path_join(vendors, ICD_NAME), err) && fs_sync(vendors, err));
 }
 

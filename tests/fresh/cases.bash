@@ -66,7 +66,6 @@ from_clone() {
     [[ -z $(as_user 'git -C clsetup status --porcelain') ]] || fail "the clone has changed"
 }
 
-# Builds with only what debian/control asks for.
 # job_control SUITE [COMMAND]: each sudo treats the terminal in its own way.
 job_control() {
     new_root "$1"
@@ -78,6 +77,7 @@ job_control() {
     as_root /home/user/clsetup/tests/e2e/sudo.sh
 }
 
+# Builds with only what debian/control asks for.
 make_deb() {
     clone
     step "make deb"
