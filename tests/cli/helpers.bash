@@ -65,7 +65,7 @@ json() {
 serve() {
     openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \
         -addext subjectAltName=IP:127.0.0.1,DNS:mirror.invalid -keyout key.pem -out cert.pem 2>/dev/null
-    python3 -u "$tests/fakes/server.py" "$1" >server.log 2>server.errors 3>&- &
+    python3 "$tests/fakes/server.py" "$1" >server.log 2>server.errors 3>&- &
     server=$!
     wait_until test -s server.log
     read -r url secure_url <server.log

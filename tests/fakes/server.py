@@ -6,6 +6,7 @@ If there is a file "login", it wants the NAME:PASSWORD in that.
 """
 import base64
 import http.server
+import os
 import pathlib
 import ssl
 import sys
@@ -16,6 +17,11 @@ import urllib.parse
 FAULTS = pathlib.Path("faults")
 TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
 TLS.load_cert_chain("cert.pem", "key.pem")
+
+
+def log(line):
+    """In one write, so that a test never reads half a line, nor two threads' lines mixed."""
+    os.write(sys.stdout.fileno(), f"{line}\n".encode())
 
 
 def next_fault():
@@ -44,7 +50,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
     def do_CONNECT(self):
         """As a proxy it goes nowhere, and answers in the tunnel itself."""
-        print("CONNECT", self.path)
+        log(f"CONNECT {self.path}")
         if FAULTS.exists() and FAULTS.read_text().startswith("tunnel-"):
             self.answer(int(next_fault()[len("tunnel-"):]))
             return
@@ -55,7 +61,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         fault = next_fault()
         start = int(self.headers.get("Range", "bytes=0-")[len("bytes="):-1])
-        print("GET", self.path, "from", start)
+        log(f"GET {self.path} from {start}")
         if self.refuses_login():
             return
         file = pathlib.Path(sys.argv[1] + urllib.parse.urlsplit(self.path).path)
@@ -99,6 +105,6 @@ class Handler(http.server.BaseHTTPRequestHandler):
 plain, secure = (http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) for _ in range(2))
 secure.socket = TLS.wrap_socket(secure.socket, server_side=True)
 plain_url = f"http://127.0.0.1:{plain.server_port}"
-print(plain_url, f"https://127.0.0.1:{secure.server_port}")
+log(f"{plain_url} https://127.0.0.1:{secure.server_port}")
 threading.Thread(target=secure.serve_forever, daemon=True).start()
 plain.serve_forever()
