@@ -101,12 +101,10 @@ static void print_zsh(void)
         for (const struct option *option = option_table; option->name; option++) {
             const struct operand *operand = &option->operand;
             if (option->commands & command->id)
-                PUSH(specs,
-                     str_quote(str_fmt(
-                         "%s%s%s[%s]%s",
-                         option->type == OPTION_LIST || option->type == OPTION_PATHS ? "*" : "",
-                         option->name, operand->name ? "=" : "", option->help,
-                         operand->name ? str_fmt(":value:%s", zsh_offer(operand)) : "")));
+                PUSH(specs, str_quote(str_fmt(
+                                "%s%s%s[%s]%s", option_repeats(option) ? "*" : "", option->name,
+                                operand->name ? "=" : "", option->help,
+                                operand->name ? str_fmt(":value:%s", zsh_offer(operand)) : "")));
         }
         if (command->operand.name)
             PUSH(specs, str_quote(str_fmt("*:argument:%s", zsh_offer(&command->operand))));

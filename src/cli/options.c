@@ -41,6 +41,11 @@ static const struct command *find_command(const char *name, struct error *err)
     return NULL;
 }
 
+bool option_repeats(const struct option *option)
+{
+    return option->type == OPTION_LIST || option->type == OPTION_PATHS;
+}
+
 /* As is usual, the last counts, so that an alias can be overruled. But of two files to read or
  * write, people expect both. */
 static bool replace(const struct option *option, const char *before, const char *value,
@@ -82,7 +87,7 @@ static bool store(const struct option *option, const char *value, struct options
     if ((option->type == OPTION_PATH || option->type == OPTION_PATHS) &&
         !typed_path(value, &value, err))
         return FAIL(err, ERROR_INPUT, err->hint, "%s: %s", option->name, err->message);
-    if (option->type == OPTION_LIST || option->type == OPTION_PATHS) {
+    if (option_repeats(option)) {
         PUSH(*(strv *)member, value);
         return true;
     }

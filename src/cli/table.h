@@ -65,6 +65,8 @@ struct option {
 extern const struct command command_table[];
 extern const struct option option_table[];
 
+/* Whether each value counts, and not only the last. */
+bool option_repeats(const struct option *option);
 /* Finds the command, which stays NULL if there is none, and its options. */
 bool options_parse(strv args, const struct command **command, struct options *options,
                    struct error *err);

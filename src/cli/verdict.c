@@ -124,11 +124,16 @@ const char *verdict_repair(const struct context *context, const struct planning 
     return reinstall_command(health->lost) ?: strv_command(install);
 }
 
-const char *verdict_fault_word(const struct planning *planning, const struct health *health)
+bool verdict_is_unknown(const struct planning *planning, const struct health *health)
 {
     const bool hidden =
         health->fault == FAULT_NO_DRIVER && str_eq(planning->driver_cause.id, "gpus-hidden");
-    return hidden || health->fault == FAULT_UNKNOWN ? "unknown" : "broken";
+    return hidden || health->fault == FAULT_UNKNOWN;
+}
+
+const char *verdict_fault_word(const struct planning *planning, const struct health *health)
+{
+    return verdict_is_unknown(planning, health) ? "unknown" : "broken";
 }
 
 static strv advice_for(const struct planning *planning, const char *otherwise)
@@ -148,15 +153,16 @@ static strv advice_for(const struct planning *planning, const char *otherwise)
 bool verdict_broken(const struct context *context, const struct planning *planning, const char *why,
                     const char *repair, struct error *err)
 {
-    const char *word = verdict_fault_word(planning, &planning->survey.health);
-    json_object_set_new(context->json, "verdict", json_string(word));
+    const struct health *health = &planning->survey.health;
+    json_object_set_new(context->json, "verdict",
+                        json_string(verdict_fault_word(planning, health)));
     json_object_set_new(context->json, "repair", json_of_text(repair));
     strv hints = advice_for(planning, err->hint);
     if (repair)
         PUSH(hints, str_fmt("Repair it with:\n  %s", repair));
     return FAIL(err, ERROR_FAILED, strv_join(hints, "\n"), "generation %ld in %s %s: %s",
                 planning->request.store.current, context->places.prefix,
-                str_eq(word, "broken") ? "is broken" : "cannot be checked", why);
+                verdict_is_unknown(planning, health) ? "cannot be checked" : "is broken", why);
 }
 
 const char *verdict_recheck(const struct context *context, struct failure failure)

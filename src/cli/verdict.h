@@ -13,7 +13,9 @@ const char *verdict_repair(const struct context *context, const struct planning 
 strv verdict_install(const struct context *context, const struct generation *generation);
 /* The lightest command that clears the failure, if it passes. */
 const char *verdict_recheck(const struct context *context, struct failure failure);
-/* "broken", or "unknown" where that fault says nothing about the generation itself. */
+/* Whether that fault says nothing about the generation itself. */
+bool verdict_is_unknown(const struct planning *planning, const struct health *health);
+/* "unknown" for such a fault, or else "broken". */
 const char *verdict_fault_word(const struct planning *planning, const struct health *health);
 /* Fails with "... is broken: WHY" and the repair, and puts both in the JSON answer. */
 bool verdict_broken(const struct context *context, const struct planning *planning, const char *why,

@@ -112,9 +112,9 @@ static bool judge(struct context *context, struct planning *planning, bool suite
     bool ok = true;
     if (health->fault) {
         const char *name = health->fault == FAULT_FILES ? "files" : "load";
-        const bool broken = str_eq(verdict_fault_word(planning, health), "broken");
+        const char *status = verdict_is_unknown(planning, health) ? "skip" : "fail";
         verification_add(&run->verification,
-                         (struct check){name, broken ? "fail" : "skip", health->problem, NULL, 0});
+                         (struct check){name, status, health->problem, NULL, 0});
     } else if (!is_pointless(context, &planning->survey)) {
         ok = run_checks(context, planning, suite, run, err);
     }
