@@ -142,7 +142,11 @@ $(BUILD)/fakes/wsl/empty.so:
 
 $(BUILD)/pocl-tests: $(wildcard tests/pocl/*.[ch])
 	@mkdir -p $(@D)
-	$(CC) $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) -lOpenCL
+	$(CC) $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) -lOpenCL -lpthread -ldl
+
+$(BUILD)/failing-driver: tests/faults/driver.c
+	@mkdir -p $(@D)
+	$(CC) $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $< -lOpenCL -lpthread
 
 sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' all unit
@@ -154,7 +158,7 @@ fuzz:
 		build/fuzz/fuzzer
 	tests/fuzz/run $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
-test-programs: all fakes $(BUILD)/shapes $(BUILD)/pocl-tests
+test-programs: all fakes $(BUILD)/shapes $(BUILD)/pocl-tests $(BUILD)/failing-driver
 
 test: test-programs unit sanitized
 	tests/run $(TESTS)

@@ -2,12 +2,19 @@
 #include "apply/steps.h"
 #include "base/interrupt.h"
 
+/* The kinds of device where the generation is known to fail that check. */
+static strv known_on(const struct shortfall *shortfall, const char *check)
+{
+    if (str_eq(check, "maths"))
+        return shortfall->maths_fails_on;
+    return str_eq(check, "runtime") ? shortfall->runtime_fails_on : (strv){0};
+}
+
 static bool is_known(const struct run *run, const struct check *check)
 {
-    if (!str_eq(check->name, "maths"))
-        return false;
+    const strv kinds = known_on(&run->request->installed.shortfall, check->name);
     FOR_EACH (device, run->verification.platform.devices)
-        FOR_EACH (kind, run->request->installed.shortfall.maths_fails_on)
+        FOR_EACH (kind, kinds)
             if (str_eq(device->name, check->device) && str_eq(device->type, device_type_of(*kind)))
                 return true;
     return false;
@@ -50,8 +57,9 @@ bool step_verify_knowing(struct run *run, const struct step *step, struct error 
     FOR_EACH (check, checks) {
         if (!str_eq(check->status, "fail"))
             continue;
-        run->known_fault =
-            str_fmt("the maths check failed on %s: %s", check->device, check->detail);
+        run->known_fault = run->known_fault
+                               ?: str_fmt("the %s check failed on %s: %s", check->name,
+                                          check->device, check->detail);
         check->status = "warn";
         check->detail = str_fmt("a known fault of this generation: %s", check->detail);
     }

@@ -111,7 +111,26 @@ static bool time_transfer(struct kernel *kernel, const struct buffer *buffer, fl
     return true;
 }
 
-/* The numbers go up, are copied and come down, so one comparison checks all three. */
+/* Each map adds 1 to the last number, and so does this to `right`. */
+static bool time_map(struct kernel *kernel, const struct buffer *buffer, float *right, size_t count,
+                     double *seconds, struct error *err)
+{
+    *seconds = INFINITY;
+    for (int run = 0; run < TRANSFERS; run++) {
+        const double start = clock_seconds();
+        void *mapped = NULL;
+        if (!kernel_map(kernel, buffer, &mapped, err))
+            return false;
+        ((float *)mapped)[count - 1]++;
+        if (!kernel_unmap(kernel, buffer, mapped, err))
+            return false;
+        *seconds = fmin(*seconds, clock_seconds() - start);
+        right[count - 1]++;
+    }
+    return true;
+}
+
+/* The numbers go up, are copied, mapped and come down, so one comparison checks all four. */
 static bool measure_memory(const struct device *device, struct figures *figures, struct error *err)
 {
     size_t bytes = COPY_BYTES;
@@ -126,12 +145,14 @@ static bool measure_memory(const struct device *device, struct figures *figures,
     struct buffer *to = NULL;
     double up = 0;
     double across = 0;
+    double mapping = 0;
     double down = 0;
     if (!build(device, "copy", NULL, &kernel, err) ||
         !kernel_add_floats(kernel, back, count, &from, err) ||
         !kernel_add_floats(kernel, back, count, &to, err) ||
         !time_transfer(kernel, from, sent, true, &up, err) ||
         !kernel_time(kernel, &launch, RUNS, &across, err) ||
+        !time_map(kernel, to, sent, count, &mapping, err) ||
         !time_transfer(kernel, to, back, false, &down, err) ||
         !is_right(back, sent, count, "a copy", err))
         return false;
@@ -139,6 +160,7 @@ static bool measure_memory(const struct device *device, struct figures *figures,
     PUSH(figures->results, figure_make("memory", "GB/s", 2 * COPIES * gigabytes / across));
     PUSH(figures->results, figure_make("upload", "GB/s", gigabytes / up));
     PUSH(figures->results, figure_make("download", "GB/s", gigabytes / down));
+    PUSH(figures->results, figure_make("map", "GB/s", 2 * gigabytes / mapping));
     return true;
 }
 

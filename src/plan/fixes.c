@@ -92,10 +92,15 @@ struct shortfall shortfall_of(const struct receipt *receipt, const struct recipe
             if (!fixes_have(shortfall.fixes, lacking.name))
                 PUSH(shortfall.fixes, lacking);
             shortfall.overridden |= !recipe_applies(sources.items, fix->patch, vars);
-            FOR_EACH (device, build->devices)
-                if (fix->fails_maths &&
-                    conditions_hold(fix->rule.when, generation_vars(receipt, facts, STRV(*device))))
+            FOR_EACH (device, build->devices) {
+                if (!conditions_hold(fix->rule.when,
+                                     generation_vars(receipt, facts, STRV(*device))))
+                    continue;
+                if (fix->fails_maths)
                     strv_add_new(&shortfall.maths_fails_on, *device);
+                if (fix->fails_runtime)
+                    strv_add_new(&shortfall.runtime_fails_on, *device);
+            }
         }
     }
     return shortfall;

@@ -9,7 +9,8 @@ struct shortfall {
     const char *release; /* of PoCL, whose recipe has them */
     bool other_release;  /* the generation is of an untested one, whose faults nobody has seen */
     bool overridden;     /* a user's recipe replaces that one, and lacks some of them too */
-    strv maths_fails_on; /* the kinds of device where the maths check finds one of the faults */
+    /* The kinds of device where that check finds one of the faults. */
+    strv maths_fails_on, runtime_fails_on;
 };
 
 struct shortfall shortfall_of(const struct receipt *receipt, const struct recipes *recipes,

@@ -3,14 +3,29 @@
 #include "base/fs.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
 
 struct api api;
 static bool has_loader;
 
+/* Any thread may be told, so it stays out of the arena. */
+static char *first_reason;
+
+void api_hear_reason(const char *reason, const void *detail, size_t size, void *own)
+{
+    char *none = NULL;
+    char *copy = strdup(reason);
+    if (!__atomic_compare_exchange_n(&first_reason, &none, copy, false, __ATOMIC_SEQ_CST,
+                                     __ATOMIC_SEQ_CST))
+        free(copy);
+}
+
 bool succeeded(const char *call, cl_int status, struct error *err)
 {
-    return status == CL_SUCCESS ||
-           FAIL(err, ERROR_FAILED, NULL, "%s gave OpenCL error %d", call, status);
+    const char *reason = __atomic_load_n(&first_reason, __ATOMIC_SEQ_CST);
+    return status == CL_SUCCESS || FAIL(err, ERROR_FAILED, NULL, "%s gave OpenCL error %d%s%.300s",
+                                        call, status, reason ? ": " : "", reason ?: "");
 }
 
 bool api_open_loader(const char *loader, struct error *err)

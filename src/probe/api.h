@@ -25,10 +25,19 @@
     X(clGetProgramBuildInfo, 33)                                                                   \
     X(clCreateKernel, 34)                                                                          \
     X(clSetKernelArg, 38)                                                                          \
+    X(clGetEventInfo, 42)                                                                          \
+    X(clFlush, 46)                                                                                 \
     X(clFinish, 47)                                                                                \
     X(clEnqueueReadBuffer, 48)                                                                     \
     X(clEnqueueWriteBuffer, 49)                                                                    \
-    X(clEnqueueNDRangeKernel, 59)
+    X(clEnqueueMapBuffer, 56)                                                                      \
+    X(clEnqueueUnmapMemObject, 58)                                                                 \
+    X(clEnqueueNDRangeKernel, 59)                                                                  \
+    X(clSetEventCallback, 81)                                                                      \
+    X(clCreateSubBuffer, 82)                                                                       \
+    X(clCreateUserEvent, 84)                                                                       \
+    X(clSetUserEventStatus, 85)                                                                    \
+    X(clEnqueueFillBuffer, 102)
 
 #define API_DECLARE(name, place) typeof(name) *(name);
 extern struct api {
@@ -43,4 +52,6 @@ void api_choose(const void *object);
 /* The file that serves this platform, or NULL. */
 const char *api_library_of(cl_platform_id platform);
 
+/* A context's callback. succeeded() adds what it was told to the next error. */
+void api_hear_reason(const char *reason, const void *detail, size_t size, void *own);
 bool succeeded(const char *call, cl_int status, struct error *err);

@@ -2,7 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/journal.h"
-#include "probe/api.h"
+#include "probe/handles.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -11,20 +11,6 @@
 
 enum {
     MOST_PRINTED = 1 << 16,
-};
-
-struct buffer {
-    cl_mem memory;
-    size_t size;
-};
-
-struct kernel {
-    cl_context context;
-    cl_command_queue queue;
-    cl_program program;
-    cl_kernel kernel;
-    cl_uint arguments;
-    VEC(struct buffer) buffers;
 };
 
 static const char *build_log(cl_program program, cl_device_id id)
@@ -43,7 +29,7 @@ static bool compile(const struct device *device, const struct kernel_source *sou
     cl_device_id id = device->id;
     cl_int status = 0;
     api_choose(id);
-    made->context = api.clCreateContext(NULL, 1, &id, NULL, NULL, &status);
+    made->context = api.clCreateContext(NULL, 1, &id, api_hear_reason, NULL, &status);
     if (!succeeded("clCreateContext", status, err))
         return false;
     const char *text = source->text;
@@ -191,6 +177,26 @@ bool kernel_read(struct kernel *kernel, const struct buffer *buffer, void *data,
                      api.clEnqueueReadBuffer(kernel->queue, buffer->memory, CL_TRUE, 0,
                                              buffer->size, data, 0, NULL, NULL),
                      err);
+}
+
+bool kernel_map(struct kernel *kernel, const struct buffer *buffer, void **mapped,
+                struct error *err)
+{
+    cl_int status = 0;
+    *mapped =
+        api.clEnqueueMapBuffer(kernel->queue, buffer->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                               0, buffer->size, 0, NULL, NULL, &status);
+    return succeeded("clEnqueueMapBuffer", status, err);
+}
+
+bool kernel_unmap(struct kernel *kernel, const struct buffer *buffer, void *mapped,
+                  struct error *err)
+{
+    return succeeded(
+               "clEnqueueUnmapMemObject",
+               api.clEnqueueUnmapMemObject(kernel->queue, buffer->memory, mapped, 0, NULL, NULL),
+               err) &&
+           succeeded("clFinish", api.clFinish(kernel->queue), err);
 }
 
 bool kernel_try(const struct device *device, struct error *err)

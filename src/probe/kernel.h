@@ -54,3 +54,8 @@ bool kernel_time(struct kernel *kernel, const struct launch *launch, int runs, d
 bool kernel_write(struct kernel *kernel, const struct buffer *buffer, const float *data,
                   struct error *err);
 bool kernel_read(struct kernel *kernel, const struct buffer *buffer, void *data, struct error *err);
+/* All of it, for reading and writing. Both wait. */
+bool kernel_map(struct kernel *kernel, const struct buffer *buffer, void **mapped,
+                struct error *err);
+bool kernel_unmap(struct kernel *kernel, const struct buffer *buffer, void *mapped,
+                  struct error *err);

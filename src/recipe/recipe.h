@@ -66,7 +66,7 @@ struct fix_rule {
     struct rule rule;
     const char *patch; /* its file's name, without a number and ".patch" */
     const char *wrong;
-    bool fails_maths;
+    bool fails_maths, fails_runtime;
 };
 
 struct pocl_recipe {

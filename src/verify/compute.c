@@ -1,6 +1,7 @@
 #include "verify/compute.h"
 
 #include "builtins/check.h"
+#include "probe/runtime.h"
 #include "store/receipt.h"
 #include "verify/sgemm.h"
 
@@ -24,16 +25,23 @@ static bool compute_sgemm(const struct device *device, struct check *check, stru
     return true;
 }
 
+static bool compute(strv args, struct check *check, struct error *err)
+{
+    const struct device *device = NULL;
+    if (strv_has(args, "sgemm"))
+        return opencl_device(args, &device, err) && compute_sgemm(device, check, err);
+    if (!strv_has(args, "runtime"))
+        return builtins_check(args, &check->detail, err);
+    check->detail = "events, maps, sub-buffers and fills work";
+    return opencl_device(args, &device, err) && runtime_try(device, err);
+}
+
 bool compute_probe(strv args, json_t **answer, struct error *err)
 {
     if (strv_has(args, "part"))
         return builtins_part_probe(args, answer, err);
-    const struct device *device = NULL;
     struct check check = {0};
-    const bool passed = strv_has(args, "sgemm") ? opencl_device(args, &device, err) &&
-                                                      compute_sgemm(device, &check, err)
-                                                : builtins_check(args, &check.detail, err);
-    if (!passed)
+    if (!compute(args, &check, err))
         return false;
     *answer = record_encode(&check_record, &check);
     return true;

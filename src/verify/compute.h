@@ -3,6 +3,6 @@
 
 #include "probe/probe.h"
 
-/* Arguments: the device's two numbers, and "sgemm", "maths" or "maths all". Answers with a check.
- */
+/* Arguments: the device's two numbers, and "sgemm", "runtime", "maths" or "maths all". Answers with
+ * a check. */
 probe_fn compute_probe;

@@ -101,8 +101,8 @@ static void compare_rate(struct verification *verification, const struct check *
 static void run_checks(struct verification *verification, size_t number, strv env, strv *failures,
                        strv *noise)
 {
-    static const char *const names[] = {"maths", "sgemm"};
-    static const char *const titles[] = {"the built-in functions", "the SGEMM"};
+    static const char *const names[] = {"maths", "sgemm", "runtime"};
+    static const char *const titles[] = {"the built-in functions", "the SGEMM", "the run time"};
     const struct device *listed = &verification->platform.devices.items[number];
     const char *device = listed->name;
     struct proc procs[COUNT(names)];
@@ -117,7 +117,8 @@ static void run_checks(struct verification *verification, size_t number, strv en
         procs[0].argv = strv_concat(procs[0].argv, STRV("all"));
         procs[0].timeout_s = ALL_BUILTINS_TIMEOUT_S;
     }
-    const size_t together = str_eq(listed->type, "gpu") && !verification->all_builtins ? 2 : 1;
+    const size_t together =
+        str_eq(listed->type, "gpu") && !verification->all_builtins ? COUNT(names) : 1;
     for (size_t i = 0; i < COUNT(names); i += together)
         journal_run_all(verification->journal, procs + i, results + i, together);
     for (size_t i = 0; i < COUNT(names); i++) {

@@ -19,7 +19,7 @@ struct verification {
     const char *rival; /* the .icd file of one that it does not work beside */
 };
 
-/* Lists the devices, then checks the built-in functions and the SGEMM on each. */
+/* Lists the devices, then checks the built-in functions, the SGEMM and the run time on each. */
 bool verify_native(struct verification *verification, struct error *err);
 
 struct suite_request {

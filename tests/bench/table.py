@@ -113,6 +113,26 @@ def nvidia():
     show("CLBlast / the same on NVIDIA's OpenCL", rate("clblast", on_ours()), rate("clblast", env), "GFLOP/s")
 
 
+def runtime():
+    """The two sides take turns, as a shared machine's speed drifts."""
+    limits = {"alloc-host-ptr": ("A kernel on CL_MEM_ALLOC_HOST_PTR", 1.1),
+              "use-host-ptr": ("A kernel on CL_MEM_USE_HOST_PTR", 1.1),
+              "map": ("Map and unmap", 1.1),
+              "cached-build": ("A cached build", 2),
+              "cold-build": ("A cold build", 1),
+              "launch-and-wait": ("Launch and wait", 0.8),
+              "launch": ("A stream of launches", 0.8),
+              "upload": ("Upload", 1),
+              "download": ("Download", 1)}
+    sides = [on_ours(), on_nvidia()]
+    run("cc", "-O2", "-o", scratch / "costs", CHECKOUT / "tests/bench/costs.c", "-lOpenCL", "-lm")
+    turns = [[dict(line.split() for line in run(scratch / "costs", env=env).splitlines()) for env in sides]
+             for _ in range(7)]
+    for name, (what, most) in limits.items():
+        mine, theirs = (statistics.median(float(turn[side][name]) for turn in turns) for side in (0, 1))
+        show(f"{what} / NVIDIA's OpenCL", mine, theirs, "us", most=most)
+
+
 def clpeak(env):
     need(shutil.which("clpeak"), "clpeak")
     rows = (line.split(":") for line in run("clpeak", "--compute-sp", env=env).splitlines() if " float" in line)
@@ -160,7 +180,7 @@ def plan():
 
 def main(names):
     rows = {row.__name__.replace("_", "-"): row
-            for row in (install, two_cores, clblast, cublas, nvidia, quick, if_changed, plan, patches)}
+            for row in (install, two_cores, clblast, cublas, nvidia, runtime, quick, if_changed, plan, patches)}
     if set(names) - set(rows):
         sys.exit(f"{__doc__}\nThe rows are: {' '.join(rows)}")
     print(f"{facts()['cpu']['model']}, {len(CORES)} cores;", ", ".join(gpu["name"] for gpu in facts()["gpus"]) or "no GPU")

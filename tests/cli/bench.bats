@@ -18,7 +18,7 @@ benches() {
     entry pocl.icd libpocl.so.2
     benches 0 --json
     json '[.results[].name | select(test("sgemm-(512|1024|2048|4096)") | not)] | join(" ")' \
-        "peak sgemm-256 memory upload download launch build"
+        "peak sgemm-256 memory upload download map launch build"
     json '[.ok, all(.results[]; .value > 0 and .problem == null and .was == null)]' '[true,true]'
     json '.results[1].peak == .results[0].value' true
     [[ -z $(ls -A "$HOME")$(ls -A "$TMPDIR") ]]

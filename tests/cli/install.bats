@@ -16,7 +16,7 @@ answers() {
     tiny
     installs 0 --json
     json '[.ok, .generation, .device.type]' '[true,1,"cpu"]'
-    json '[.checks[] | .name + " " + .status]' '["device pass","maths pass","sgemm pass","suite pass","coexist pass"]'
+    json '[.checks[] | .name + " " + .status]' '["device pass","maths pass","sgemm pass","runtime pass","suite pass","coexist pass"]'
     json '[.platforms[].name]' '["Tiny"]'
     [[ $(readlink "$vendors/clsetup-pocl.icd") == "$store/current/pocl.icd" ]]
     [[ $(cat "$vendors/clsetup-pocl.icd") == "$store/gen/1/lib/libtiny.so" ]]

@@ -67,6 +67,17 @@ pose_as() {
     lacks "OpenCL works"
     TINY_FAULT=edge verifies 1 --quick
     TINY_FAULT=crash verifies 1 --quick
+    TINY_FAULT=early verifies 1 --quick
+}
+
+@test "a known fault of the run time leaves an earlier generation flawed, and no more" {
+    tiny
+    installs 0
+    fix events 'fails_runtime = yes'
+    TINY_FAULT=early verifies 0 --quick --json
+    json '[.verdict, (.checks[] | select(.name == "runtime").status)]' '["flawed","warn"]'
+    TINY_FAULT=maths verifies 1 --quick
+    TINY_FAULT=early installs 1
 }
 
 @test "a login is told once, and once more when a newer clsetup has another fix" {

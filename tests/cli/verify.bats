@@ -7,7 +7,7 @@
 @test "an SGEMM that is wrong only past its last whole tile is refused" {
     tiny
     TINY_FAULT=edge installs 1 --json
-    json '[.ok, (.checks[] | .status)]' '[false,"pass","pass","fail"]'
+    json '[.ok, (.checks[] | .status)]' '[false,"pass","pass","fail","pass"]'
     has "127x129x131 product: C[0][128] is nan"
     nothing_registered
 }
@@ -22,10 +22,24 @@
     nothing_registered
 }
 
+@test "a wrong fill, event, sub-buffer or map is refused, and named" {
+    tiny
+    local pair
+    for pair in 'fill:a fill gives 0 where 10 is right, at index 2044' \
+        'early:a kernel does not wait for its user event' \
+        "fails:the kernel's event gave OpenCL error -5: the GPU has gone" \
+        'part:a kernel on a sub-buffer gives 1 where 0 is right, at index 0' \
+        'unmap:a write through a map gives 11 where 0 is right, at index 1024'; do
+        TINY_FAULT=${pair%%:*} installs 1 --json
+        json '[.checks[] | select(.status == "fail") | .name, .detail]' "[\"runtime\",\"${pair#*:}\"]"
+        nothing_registered
+    done
+}
+
 @test "a built-in function that is wrong is refused, and named with its input" {
     tiny
     TINY_FAULT=bit installs 1 --json
-    json '[.ok, (.checks[] | .status)]' '[false,"pass","fail","pass"]'
+    json '[.ok, (.checks[] | .status)]' '[false,"pass","fail","pass","pass"]'
     has "built-in functions is wrong: operator*(float, float) of 0.5 (0x1p-1), 0.5 (0x1p-1)"
     has "gives 0.25000003 (0x1.000002p-2) where 0.25 (0x1p-2) is right, exactly"
     nothing_registered
@@ -133,7 +147,7 @@
     installs 0
     rm "$HOME/tests-run"
     exits 0 verify "${where[@]}" --quick --json
-    json '[.ok, .device.name, .changes, [.checks[].name]]' '[true,"cpu 0 of Tiny",[],["device","maths","sgemm"]]'
+    json '[.ok, .device.name, .changes, [.checks[].name]]' '[true,"cpu 0 of Tiny",[],["device","maths","sgemm","runtime"]]'
     [[ ! -e $HOME/tests-run ]]
     exits 0 verify "${where[@]}"
     has "2 passed"

@@ -31,6 +31,7 @@ status=0
 clsetup install --yes --quiet --json "${options[@]}" >result.json || status=$?
 ((status == 1)) || fail "the install exited with $status, not 1"
 expect '^device pass Fake GPU' jq -r '.checks[] | "\(.name) \(.status) \(.detail)"' result.json
+expect '^runtime pass' jq -r '.checks[] | "\(.name) \(.status)"' result.json
 expect '^sgemm fail wrong result' jq -r '.checks[] | "\(.name) \(.status) \(.detail)"' result.json
 [[ ! -L /etc/OpenCL/vendors/clsetup-pocl.icd && ! -e /opt/clsetup/gen && ! -L /opt/clsetup/current ]] ||
     fail "something was registered"
@@ -70,11 +71,20 @@ sed -i /^refuse/d $settings
 
 step "what the series mends"
 export OCL_ICD_VENDORS=$PWD/vendors/ FAKE_CUDA_VERBOSE=1
-each_wsl expect '^8 of 8 are right' "$checkout/build/pocl-tests"
-expect '^14 of 14 are right' env "POCL_CACHE_DIR=$PWD/cold" "$checkout/build/pocl-tests" cuda
+each_wsl expect '^20 of 20 are right' "$checkout/build/pocl-tests"
+expect '^22 of 22 are right' env "POCL_CACHE_DIR=$PWD/cold" "$checkout/build/pocl-tests" cuda
+expect '^4 of 4 are right' "$checkout/build/pocl-tests" wsl
+POCL_CUDA_PINNED_MIB=0 expect '^2 of 2 are right' "$checkout/build/pocl-tests" large-copies sub-buffer
+echo 'gpu 8 6 Second GPU' >>$settings
+expect '^1 of 1 are right' "$checkout/build/pocl-tests" several
+FAKE_CUDA_PEERS=1 expect '^1 of 1 are right' "$checkout/build/pocl-tests" several
+sed -i /Second/d $settings
 unset FAKE_CUDA_VERBOSE
 expect '^kernel-nvptx64-sm30-ptx60-63.bc$' find "${library%/lib/*}" -name 'kernel-*.bc' -printf %f
-WSL_WATCHDOG=1 refused 'FAILED sub-buffer' "$checkout/build/pocl-tests" sub-buffer
+WSL_WATCHDOG=1 refused 'error -5: The kernel twice.*CUDA_ERROR_LAUNCH_TIMEOUT' clsetup doctor --vendors vendors
+
+step "each call of the driver fails in turn"
+expect '^[0-9]{3} runs with a failure: [0-9]{3} gave an error, 0 went wrong' "$checkout/build/failing-driver"
 
 step "the kernel language"
 llvm_config=$(jq -r .choices.llvm.path result.json)

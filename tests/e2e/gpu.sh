@@ -60,8 +60,9 @@ expect 'float +: [1-9]' echo "$peak"
 expect 'on NVIDIA.*status 0, 0 wrong' clblast "$platform"
 
 step "what the series mends"
-each_wsl expect '^8 of 8 are right' clsetup run -- "$checkout/build/pocl-tests"
-expect '^22 of 22 are right' clsetup run -- "$checkout/build/pocl-tests" cuda gpu
+each_wsl expect '^20 of 20 are right' clsetup run -- "$checkout/build/pocl-tests"
+expect '^31 of 31 are right' clsetup run -- "$checkout/build/pocl-tests" cuda gpu
+[[ $profile != wsl-nvidia ]] || expect '^4 of 4 are right' clsetup run -- "$checkout/build/pocl-tests" wsl
 
 step "every shape of the SGEMM that a GPU holds, and bench"
 expect '^5 shapes are right' "$checkout/build/shapes" "$platform" 0

@@ -21,7 +21,7 @@ lay_wsl() {
 # lay_fake_wsl ROOT: with the fake driver.
 lay_fake_wsl() {
     lay_wsl "$1" "$checkout/build/fakes/libcuda.so.1"
-    printf 'cuda 99000\ngpu 8 9 Fake GPU\n' >"$1$wsl_store/fake-gpus"
+    printf 'cuda 99000\ngpu 8 9 Fake GPU\nattribute 89 0\n' >"$1$wsl_store/fake-gpus"
 }
 
 without_driver() {

@@ -11,6 +11,8 @@
  *     bit      the first result of the maths kernel has a wrong bit
  *     mute     printf prints nothing
  *     sgemm, peak, copy, count    that kernel skips its last step
+ *     fill, part, unmap    a fill is too short; a sub-buffer starts at 0; a map's writes are lost
+ *     early, fails    a launch ignores its user event; after it, the launch fails with a reason
  *     crash    a launch kills the process
  *     slow     the SGEMM takes four times as long
  *     clash    it kills the process if the neighbour was loaded before it
@@ -53,6 +55,15 @@ struct object {
     size_t size;
     const char *source;
 };
+
+/* The one launch that waits for a user event. */
+static struct {
+    const struct object *kernel;
+    size_t items;
+    cl_int status;
+    void (*callback)(cl_event, cl_int, void *);
+} held;
+static void (*report)(const char *, const void *, size_t, void *);
 
 static const cl_icd_dispatch dispatch;
 static struct object platform = {.dispatch = &dispatch};
@@ -159,6 +170,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
                                  void (*notify)(const char *, const void *, size_t, void *),
                                  void *data, cl_int *status)
 {
+    report = notify;
     return make("", status);
 }
 
@@ -299,6 +311,8 @@ static void each_item(const struct object *kernel, size_t items)
             in[i] = 2 * x;
         else if (strcmp(kernel->name, "count") == 0)
             in[i] = x + 1;
+        else if (strcmp(kernel->name, "next") == 0)
+            ((int *)in)[i]++;
         else
             memcpy(kernel->args[1].buffer->data + 4 * i, in + 4 * i, sizeof(float[4]));
     }
@@ -311,7 +325,11 @@ static cl_int launch(cl_command_queue queue, cl_kernel id, cl_uint dimensions, c
     const struct object *kernel = (const struct object *)id;
     if (has_fault("crash"))
         raise(SIGKILL);
-    if (strcmp(kernel->name, "sgemm") == 0)
+    if (waits) {
+        *event = make("", NULL);
+        held =
+            (typeof(held)){kernel, global[0], has_fault("early") ? CL_COMPLETE : CL_QUEUED, NULL};
+    } else if (strcmp(kernel->name, "sgemm") == 0)
         sgemm(kernel);
     else if (strcmp(kernel->name, "peak") == 0)
         peak(kernel, global[0]);
@@ -336,6 +354,68 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool block, 
     return answer(((struct object *)buffer)->data, size, out, NULL);
 }
 
+static cl_int fill(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t width,
+                   size_t offset, size_t size, cl_uint waits, const cl_event *wait, cl_event *event)
+{
+    for (size_t at = offset; at + has_fault("fill") * width < offset + size; at += width)
+        memcpy((char *)((struct object *)buffer)->data + at, pattern, width);
+    return CL_SUCCESS;
+}
+
+static cl_mem create_part(cl_mem whole, cl_mem_flags flags, cl_buffer_create_type type,
+                          const void *bounds, cl_int *status)
+{
+    const cl_buffer_region *region = bounds;
+    struct object *part = make("", status);
+    part->data =
+        ((struct object *)whole)->data + !has_fault("part") * region->origin / sizeof(float);
+    part->size = region->size;
+    return (cl_mem)part;
+}
+
+static void *map(cl_command_queue queue, cl_mem buffer, cl_bool block, cl_map_flags flags,
+                 size_t offset, size_t size, cl_uint waits, const cl_event *wait, cl_event *event,
+                 cl_int *status)
+{
+    *status = CL_SUCCESS;
+    return memcpy(malloc(size), ((struct object *)buffer)->data, size);
+}
+
+static cl_int unmap(cl_command_queue queue, cl_mem buffer, void *mapped, cl_uint waits,
+                    const cl_event *wait, cl_event *event)
+{
+    if (!has_fault("unmap"))
+        memcpy(((struct object *)buffer)->data, mapped, ((struct object *)buffer)->size);
+    free(mapped);
+    return CL_SUCCESS;
+}
+
+static cl_event create_event(cl_context context, cl_int *status)
+{
+    return make("", status);
+}
+
+static cl_int set_callback(cl_event event, cl_int status,
+                           void (*callback)(cl_event, cl_int, void *), void *data)
+{
+    held.callback = callback;
+    return CL_SUCCESS;
+}
+
+static cl_int event_info(cl_event event, cl_event_info what, size_t room, void *out, size_t *size)
+{
+    return answer(&held.status, sizeof(held.status), out, size);
+}
+
+static cl_int let_go(cl_event event, cl_int status)
+{
+    each_item(held.kernel, held.items);
+    if (has_fault("fails"))
+        report("the GPU has gone", NULL, 0, NULL);
+    held.callback(NULL, has_fault("fails") ? CL_OUT_OF_RESOURCES : CL_COMPLETE, NULL);
+    return CL_SUCCESS;
+}
+
 static cl_int finish(cl_command_queue queue)
 {
     return CL_SUCCESS;
@@ -358,6 +438,15 @@ static const cl_icd_dispatch dispatch = {
     .clEnqueueNDRangeKernel = launch,
     .clEnqueueReadBuffer = read_buffer,
     .clEnqueueWriteBuffer = write_buffer,
+    .clEnqueueFillBuffer = fill,
+    .clCreateSubBuffer = create_part,
+    .clEnqueueMapBuffer = map,
+    .clEnqueueUnmapMemObject = unmap,
+    .clCreateUserEvent = create_event,
+    .clSetEventCallback = set_callback,
+    .clGetEventInfo = event_info,
+    .clSetUserEventStatus = let_go,
+    .clFlush = finish,
     .clFinish = finish,
 };
 

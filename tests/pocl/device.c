@@ -3,6 +3,12 @@
 cl_context context;
 cl_command_queue queue;
 cl_device_id device;
+char last_report[512];
+
+static void CL_CALLBACK keep_report(const char *text, const void *data, size_t size, void *own)
+{
+    snprintf(last_report, sizeof(last_report), "%s", text);
+}
 
 void open_device(void)
 {
@@ -10,10 +16,25 @@ void open_device(void)
     cl_int status = 0;
     OK(clGetPlatformIDs(1, &platform, NULL));
     OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
-    context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    context = clCreateContext(NULL, 1, &device, keep_report, NULL, &status);
     OK(status);
-    queue = clCreateCommandQueueWithProperties(context, device, NULL, &status);
+    queue = queue_of(0);
+}
+
+cl_command_queue queue_of(cl_command_queue_properties properties)
+{
+    cl_int status = 0;
+    cl_command_queue made = clCreateCommandQueueWithProperties(
+        context, device, (cl_queue_properties[]){CL_QUEUE_PROPERTIES, properties, 0}, &status);
     OK(status);
+    return made;
+}
+
+cl_int status_of(cl_event event)
+{
+    cl_int status = 0;
+    OK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status, NULL));
+    return status;
 }
 
 cl_program program_of(const char *source)
@@ -55,6 +76,18 @@ cl_mem buffer_of(cl_mem_flags flags, size_t size, void *host)
     cl_mem buffer = clCreateBuffer(context, flags, size, host, &status);
     OK(status);
     return buffer;
+}
+
+cl_mem number_of(cl_int value)
+{
+    return buffer_of(CL_MEM_COPY_HOST_PTR, sizeof(value), &value);
+}
+
+cl_int value_of(cl_mem number)
+{
+    cl_int value = 0;
+    read_back(number, sizeof(value), &value);
+    return value;
 }
 
 void launch(cl_kernel kernel, cl_mem buffer, size_t items)

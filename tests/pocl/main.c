@@ -1,10 +1,11 @@
 /* Usage: pocl-tests [NAME|GROUP...]
  * What the series of patches mends, tried on the first OpenCL device. Each test has a process of
- * its own, as PoCL ends the program at most faults. The group "any", which is the default, suits
- * every device. "cuda" is for that device, also over the fake driver, and "gpu" needs a real one.
- */
+ * its own, as a fault may end it. The group "any", which is the default, suits every device. "cuda"
+ * is for that device, also over the fake driver, and "gpu" needs a real one. "wsl" needs the
+ * imitation of WSL, and "several" two GPUs. */
 #include "device.h"
 
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,6 +26,18 @@ static const struct test {
     {"global-offset", global_offset, "any"},
     {"launch-values-in-calls", launch_values_in_calls, "any"},
     {"linear-ids", linear_ids, "any"},
+    {"user-events", user_events, "any"},
+    {"two-queues", two_queues, "any"},
+    {"callbacks", callbacks, "any"},
+    {"cancelled-commands", cancelled_commands, "any"},
+    {"out-of-order", out_of_order, "any"},
+    {"profiling", profiling, "any"},
+    {"rare-calls", rare_calls, "any"},
+    {"empty-launch", empty_launch, "any"},
+    {"rectangles", rectangles, "any"},
+    {"large-copies", large_copies, "any"},
+    {"threads", threads, "any"},
+    {"cached-builds", cached_builds, "any"},
     {"second-round", second_round, "cpu"},
     {"loop-after-barrier", loop_after_barrier, "cpu"},
     {"rotations", rotations, "cuda"},
@@ -38,7 +51,15 @@ static const struct test {
     {"own-overloads", own_overloads, "cuda"},
     {"build-log", build_log, "cuda"},
     {"large-kernel", large_kernel, "cuda"},
-    {"unused-constant", unused_constant, "cuda"},
+    {"constant-arguments", constant_arguments, "cuda"},
+    {"tall-grids", tall_grids, "cuda"},
+    {"chosen-groups", chosen_groups, "cuda"},
+    {"odd-sub-buffers", odd_sub_buffers, "cuda"},
+    {"built-twice", built_twice, "cuda"},
+    {"queries", queries, "cuda"},
+    {"fatal-errors", fatal_errors, "cuda"},
+    {"local-memory", local_memory, "cuda"},
+    {"faulting-kernel", faulting_kernel, "cuda"},
     {"features", features, "cuda"},
     {"stale-binary", stale_binary, "cuda"},
     {"aligned-arguments", aligned_arguments, "gpu"},
@@ -49,12 +70,19 @@ static const struct test {
     {"native-lanes", native_lanes, "gpu"},
     {"low-bytes", low_bytes, "gpu"},
     {"largest-numbers", largest_numbers, "gpu"},
+    {"constant-tables", constant_tables, "gpu"},
+    {"full-card", full_card, "wsl"},
+    {"pinned-memory", pinned_memory, "wsl"},
+    {"busy-shared-memory", busy_shared_memory, "wsl"},
+    {"watchdog", watchdog, "wsl"},
+    {"two-gpus", two_gpus, "several"},
 };
 
 static bool passes(const struct test *test)
 {
     const pid_t child = fork();
     if (child == 0) {
+        alarm(120);
         open_device();
         test->run();
         OK(clFinish(queue));
@@ -63,7 +91,9 @@ static bool passes(const struct test *test)
     int status = -1;
     waitpid(child, &status, 0);
     printf("%s %s%s\n", status ? "FAILED" : "right", test->name,
-           WIFSIGNALED(status) ? ": it crashed" : "");
+           !WIFSIGNALED(status)          ? ""
+           : WTERMSIG(status) == SIGALRM ? ": it hung"
+                                         : ": it crashed");
     fflush(stdout);
     return status == 0;
 }

@@ -150,3 +150,18 @@ void sub_buffer(void)
             EQUAL(got[i], i < HALF ? 1 : 2);
     }
 }
+
+void odd_sub_buffers(void)
+{
+    unsigned char bytes[32] = {0};
+    cl_mem whole = buffer_of(CL_MEM_COPY_HOST_PTR, sizeof(bytes), bytes);
+    cl_int status = 0;
+    cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                    &(cl_buffer_region){3, 20}, &status);
+    OK(status);
+    OK(clEnqueueFillBuffer(queue, part, "\1\2\3\4", 4, 0, 20, 0, NULL, NULL));
+    launch(kernel_of("kernel void k(global char *x) { x[get_global_id(0)] += 10; }"), part, 20);
+    read_back(whole, sizeof(bytes), bytes);
+    for (int i = 0; i < 32; i++)
+        EQUAL(bytes[i], i < 3 || i >= 23 ? 0 : 11 + (i - 3) % 4);
+}

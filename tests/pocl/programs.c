@@ -2,6 +2,7 @@
 #include "device.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static cl_program compiled(const char *source)
 {
@@ -96,6 +97,87 @@ void features(void)
              size_of(CL_DEVICE_MAX_PARAMETER_SIZE) - sizeof(cl_mem),
              size_of(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE));
     kernel_of(source);
+}
+
+void queries(void)
+{
+    EQUAL(strstr(text_of(CL_DEVICE_EXTENSIONS), "cl_khr_device_uuid cl_khr_pci_bus_info") != NULL,
+          1);
+    EQUAL(strlen(text_of(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED)), strlen("v0000-01-01-00"));
+    EQUAL(size_of(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE) > 0, 1);
+    EQUAL(size_of(CL_DEVICE_MEM_BASE_ADDR_ALIGN), 512 * 8);
+    cl_kernel kernel = kernel_of("kernel void k(global int *v) {"
+                                 "    volatile int own[100];"
+                                 "    own[v[0]] = 1, v[0] = own[v[1]];"
+                                 "}");
+    cl_ulong bytes = 0;
+    OK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof(bytes), &bytes,
+                                NULL));
+    EQUAL(bytes >= 400 && bytes < 800, 1);
+    cl_int status = 0;
+    clCreateProgramWithIL(context, "text", 4, &status);
+    EQUAL(status, CL_INVALID_OPERATION);
+}
+
+static cl_int result_of(const char *source, const char *options)
+{
+    cl_program program = program_of(source);
+    OK(clBuildProgram(program, 0, NULL, options, NULL, NULL));
+    cl_int v = 0;
+    run_group(kernel_in(program), 1, &v, sizeof(v));
+    return v;
+}
+
+static void write_text(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "w");
+    EQUAL(file && fputs(text, file) >= 0 && fclose(file) == 0, 1);
+}
+
+/* The cache must see each change of what a text means. */
+void cached_builds(void)
+{
+    char folder[] = "/tmp/pocl-tests-XXXXXX";
+    EQUAL(mkdtemp(folder) && chdir(folder) == 0, 1);
+    const char *const asking =
+        "#if __has_include(\"n.h\")\n#define N 1\n#else\n#define N 2\n#endif\n"
+        "kernel void k(global int *v) { *v = N; }";
+    const char *const including = "#define FILE \"n.h\"\n#inc\\\nlude FILE\n"
+                                  "kernel void k(global int *v) { *v = N; }";
+    const char *const plain = "kernel void k(global int *v) { *v = N; }";
+    for (int round = 0; round < 2; round++) {
+        EQUAL(result_of(asking, NULL), 2);
+        write_text("n.h", "#define N 3\n");
+        EQUAL(result_of(asking, NULL), 1);
+        EQUAL(result_of(including, NULL), 3);
+        write_text("n.h", "#define N 4\n");
+        EQUAL(result_of(including, NULL), 4);
+        EQUAL(result_of(plain, "-DN=5"), 5);
+        EQUAL(result_of(plain, "-DN=6"), 6);
+        OK(unlink("n.h"));
+    }
+    OK(rmdir(folder));
+}
+
+void built_twice(void)
+{
+    cl_program first = program_of("kernel void k(global int *v) { *v = 8; }");
+    OK(clBuildProgram(first, 0, NULL, NULL, NULL, NULL));
+    size_t size = 0;
+    OK(clGetProgramInfo(first, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, NULL));
+    unsigned char *binary = malloc(size);
+    OK(clGetProgramInfo(first, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL));
+    cl_program second = clCreateProgramWithBinary(context, 1, &device, &size,
+                                                  (const unsigned char *[]){binary}, NULL, NULL);
+    free(binary);
+    for (int i = 0; i < 2; i++) {
+        OK(clBuildProgram(second, 0, NULL, NULL, NULL, NULL));
+        cl_kernel kernel = kernel_in(second);
+        cl_int v = 0;
+        run_group(kernel, 1, &v, sizeof(v));
+        EQUAL(v, 8);
+        OK(clReleaseKernel(kernel));
+    }
 }
 
 /* CLBlast asks for 1.1. */

@@ -1,5 +1,6 @@
 /* A stand-in for NVIDIA's driver. It lists the GPUs of the file "fake-gpus" beside it, keeps real
- * memory (memory.c), and runs only the simplest kernels (launch.c). That file's lines:
+ * memory (memory.c), does its work late (streams.c), runs only the simplest kernels (launch.c), and
+ * can fail any call (failures.c). That file's lines:
  *
  *     cuda 12080                        the driver's CUDA version
  *     gpu 8 9 NVIDIA GeForce RTX 4070   compute capability and name
@@ -38,7 +39,6 @@ static struct {
     int value;
 } attributes[ATTRIBUTES];
 static char release[LINE], refused[LINE];
-static char handle; /* what every context, stream and event points to */
 
 static void read_line(char *line)
 {
@@ -88,7 +88,7 @@ int cuInit(unsigned flags)
     Dl_info self;
     char path[4096];
     char line[LINE];
-    dladdr(&handle, &self);
+    dladdr(&gpu_count, &self);
     snprintf(path, sizeof(path), "%s", self.dli_fname);
     const size_t length = strlen(dirname(path));
     snprintf(path + length, sizeof(path) - length, "/fake-gpus");
@@ -101,7 +101,7 @@ int cuInit(unsigned flags)
     if (gpu_count && !count_visible())
         return 100;
     gpu_count = count_visible();
-    return gpu_count > most ? 2 : init_status;
+    return gpu_count > most ? 2 : init_status ?: failure();
 }
 
 bool is_refused(const char *ptx)
@@ -122,25 +122,41 @@ int nvmlSystemGetDriverVersion(char *text, unsigned size)
 int cuDriverGetVersion(int *value)
 {
     *value = version;
-    return 0;
+    return failure();
 }
 
 int cuDeviceGetCount(int *count)
 {
     *count = gpu_count;
-    return 0;
+    return failure();
 }
 
 int cuDeviceGet(int *device, int ordinal)
 {
     *device = ordinal;
-    return 0;
+    return failure();
 }
 
 int cuDeviceGetName(char *name, int size, int device)
 {
     snprintf(name, (size_t)size, "%s", gpus[device].name);
-    return 0;
+    return failure();
+}
+
+int cuDeviceGetUuid(unsigned char uuid[16], int device)
+{
+    memset(uuid, 0xa0 + device, 16);
+    return failure();
+}
+
+int cuDeviceGetUuid_v2(unsigned char uuid[16], int device)
+{
+    return cuDeviceGetUuid(uuid, device);
+}
+
+bool shares_managed_memory(void)
+{
+    return !attributes[89].given || attributes[89].value;
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device)
@@ -153,39 +169,28 @@ int cuDeviceGetAttribute(int *value, int attribute, int device)
         *value = attribute == 75 ? gpus[device].major : gpus[device].minor;
     else if (attribute == 36 || attribute == 37)
         *value = attribute == 36 ? 8000000 : 128; /* the memory's kHz, and its bus: 256 GB/s */
+    else if (attribute == 14 || attribute == 33)
+        *value = attribute == 14 ? 512 : 1 + device; /* a buffer's alignment; the PCI bus */
     else
         *value = attribute < (int)(sizeof(limits) / sizeof(*limits)) ? limits[attribute] : 1;
-    return *value < 0 ? INVALID_VALUE : 0;
+    return *value < 0 ? INVALID_VALUE : failure();
 }
 
-int cuGetErrorName(int status, const char **name)
+/* Only with $FAKE_CUDA_PEERS. */
+int cuDeviceCanAccessPeer(int *can, int device, int peer)
 {
-    *name = status == 100 ? "CUDA_ERROR_NO_DEVICE" : "CUDA_ERROR_UNKNOWN";
-    return 0;
+    *can = getenv("FAKE_CUDA_PEERS") != NULL;
+    return failure();
 }
 
-int cuGetErrorString(int status, const char **text)
-{
-    return cuGetErrorName(status, text);
-}
-
-#define MAKES(name)                                                                                \
-    int name(void **made)                                                                          \
-    {                                                                                              \
-        *made = &handle;                                                                           \
-        return 0;                                                                                  \
-    }
-#define SUCCEEDS(name)                                                                             \
+#define DOES_NOTHING(name)                                                                         \
     int name(void)                                                                                 \
     {                                                                                              \
-        return 0;                                                                                  \
+        return failure();                                                                          \
     }
 
 /* clang-format off */
-MAKES(cuCtxCreate_v2) MAKES(cuCtxCreate_v4) MAKES(cuEventCreate) MAKES(cuStreamCreate)
-SUCCEEDS(cuCtxDestroy_v2) SUCCEEDS(cuCtxEnablePeerAccess) SUCCEEDS(cuCtxSetCurrent)
-SUCCEEDS(cuDeviceCanAccessPeer) SUCCEEDS(cuEventDestroy_v2) SUCCEEDS(cuEventElapsedTime)
-SUCCEEDS(cuEventElapsedTime_v2) SUCCEEDS(cuEventRecord) SUCCEEDS(cuEventSynchronize)
-SUCCEEDS(cuModuleUnload) SUCCEEDS(cuStreamDestroy_v2) SUCCEEDS(cuStreamSynchronize)
-SUCCEEDS(cuStreamWaitEvent) SUCCEEDS(cuStreamWaitValue32) SUCCEEDS(cuStreamWaitValue32_v2)
+DOES_NOTHING(cuCtxDestroy_v2) DOES_NOTHING(cuCtxEnablePeerAccess) DOES_NOTHING(cuModuleUnload)
+DOES_NOTHING(cuStreamDestroy_v2) DOES_NOTHING(cuStreamWaitValue32)
+DOES_NOTHING(cuStreamWaitValue32_v2)
     /* clang-format on */

@@ -13,9 +13,12 @@
 enum {
     INVALID_VALUE = 1,
     OUT_OF_MEMORY = 2,
+    INVALID_CONTEXT = 201,
     INVALID_PTX = 218,
     FILE_NOT_FOUND = 301,
+    INVALID_HANDLE = 400,
     NOT_FOUND = 500,
+    NOT_READY = 600,
     ILLEGAL_ADDRESS = 700,
     LAUNCH_OUT_OF_RESOURCES = 701,
 };
@@ -23,8 +26,32 @@ enum {
 /* Whether "fake-gpus" has the driver refuse this PTX. */
 HIDDEN bool is_refused(const char *ptx);
 
-/* Where these bytes of the GPU's are kept. NULL unless one allocation holds them all. */
+/* The error of the call that is beginning, if it is to fail. */
+HIDDEN int failure(void);
+/* The same, for a call that needs a context. */
+HIDDEN int failure_in_context(void);
+/* Every later call fails with that. */
+HIDDEN void break_driver(int status);
+
+/* A context is one of these, for each GPU. */
+struct context {
+    int gpu;
+};
+HIDDEN extern _Thread_local const struct context *current;
+
+struct stream;
+/* `work` gets a copy of `data`, once something waits for it. Its error breaks the driver. */
+HIDDEN int defer(struct stream *stream, int (*work)(const void *), const void *data, size_t size);
+/* The same, but it is over on return, as is a copy of ordinary memory. */
+HIDDEN int do_in_turn(struct stream *stream, int (*work)(const void *), const void *data,
+                      size_t size);
+HIDDEN int finish_all_streams(void);
+
+/* Where a kernel finds these bytes. NULL unless one allocation that it can reach holds them all. */
 HIDDEN void *memory_at(uint64_t address, size_t size);
+/* Without attribute 89, the CPU faults on the GPU's managed memory while it has work. */
+HIDDEN void guard_managed_memory(bool busy);
+HIDDEN bool shares_managed_memory(void);
 
 enum {
     MOST_WORDS = 16,
@@ -54,6 +81,7 @@ struct function {
 struct module {
     char *text; /* cut into the words of its functions */
     struct function *functions;
+    const struct context *context;
 };
 
 /* NULL if the module does not define it. */

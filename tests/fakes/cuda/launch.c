@@ -296,33 +296,64 @@ static bool advance(unsigned ids[3], const unsigned sizes[3])
     return false;
 }
 
-/* Only CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK. A long kernel stands for one with many registers.
- */
-int cuFuncGetAttribute(int *value, int attribute, const struct function *kernel)
+/* A long kernel stands for one with many registers. */
+static int most_items(const struct function *kernel)
 {
-    *value = kernel->length > LONG_KERNEL ? 256 : 1024;
-    return attribute ? INVALID_VALUE : 0;
+    return kernel->length > LONG_KERNEL ? 256 : 1024;
 }
 
-int cuLaunchKernel(const struct function *kernel, unsigned groups_x, unsigned groups_y,
-                   unsigned groups_z, unsigned x, unsigned y, unsigned z, unsigned shared_bytes,
-                   void *stream, void *const *arguments, void **extra)
+static int private_bytes(const struct function *kernel)
 {
-    int most_items = 0;
-    cuFuncGetAttribute(&most_items, 0, kernel);
-    if (x * y * z > (unsigned)most_items)
-        return LAUNCH_OUT_OF_RESOURCES;
-    struct launch launch = {.ntid = {x, y, z}, .nctaid = {groups_x, groups_y, groups_z}};
+    const char *const depot = "__local_depot";
+    for (const struct statement *at = kernel->body; at < kernel->body + kernel->length; at++)
+        if (at->count == 5 && strncmp(at->words[4], depot, strlen(depot)) == 0)
+            return (int)strtol(strchr(at->words[4], '[') + 1, NULL, 10);
+    return 0;
+}
+
+int cuFuncGetAttribute(int *value, int attribute, const struct function *kernel)
+{
+    *value = attribute ? private_bytes(kernel) : most_items(kernel);
+    return attribute == 0 || attribute == 3 ? failure() : INVALID_VALUE;
+}
+
+struct request {
+    const struct function *kernel;
+    struct launch launch;
+    char arguments[MOST_PARAMETERS][SLOT_BYTES];
+};
+
+static int run_grid(const void *data)
+{
+    const struct request *request = data;
+    const struct function *kernel = request->kernel;
+    struct launch launch = request->launch;
     do {
         struct frame *frame = new_frame(&launch, kernel, 0);
-        for (int i = 0; i < kernel->parameter_count; i++) {
-            const size_t size = kernel->parameters[i].size;
-            memcpy(slot(frame, kernel->parameters[i].name), arguments[i],
-                   size < SLOT_BYTES ? size : SLOT_BYTES);
-        }
+        for (int i = 0; i < kernel->parameter_count; i++)
+            memcpy(slot(frame, kernel->parameters[i].name), request->arguments[i], SLOT_BYTES);
         run(frame);
         free(frame);
     } while (launch.outcome == GOES_ON &&
              (advance(launch.tid, launch.ntid) || advance(launch.ctaid, launch.nctaid)));
     return launch.outcome == FAULT ? ILLEGAL_ADDRESS : 0;
+}
+
+int cuLaunchKernel(const struct function *kernel, unsigned groups_x, unsigned groups_y,
+                   unsigned groups_z, unsigned x, unsigned y, unsigned z, unsigned shared_bytes,
+                   struct stream *stream, void *const *arguments, void **extra)
+{
+    if (x * y * z > (unsigned)most_items(kernel))
+        return LAUNCH_OUT_OF_RESOURCES;
+    if (groups_y > UINT16_MAX || groups_z > UINT16_MAX || shared_bytes > 48 << 10)
+        return INVALID_VALUE;
+    if (kernel->module->context != current)
+        return INVALID_HANDLE;
+    struct request request = {
+        .kernel = kernel, .launch = {.ntid = {x, y, z}, .nctaid = {groups_x, groups_y, groups_z}}};
+    for (int i = 0; i < kernel->parameter_count; i++) {
+        const size_t size = kernel->parameters[i].size;
+        memcpy(request.arguments[i], arguments[i], size < SLOT_BYTES ? size : SLOT_BYTES);
+    }
+    return failure() ?: defer(stream, run_grid, &request, sizeof(request));
 }

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define ON_CARD (UINT64_C(1) << 62)
 #define CARD_BYTES ((size_t)8 << 30)
@@ -13,7 +14,6 @@ enum kind {
     CARD,
     MANAGED,
     PINNED,
-    REGISTERED,
 };
 
 struct region {
@@ -21,6 +21,8 @@ struct region {
     uint64_t address;
     size_t size;
     char *bytes;
+    int gpu;
+    bool with_host; /* managed memory that is attached to it */
     struct region *next;
 };
 
@@ -32,7 +34,7 @@ static uint64_t add_region(enum kind kind, void *bytes, size_t size)
     struct region *region = malloc(sizeof(*region));
     const uint64_t address = (uintptr_t)bytes | (kind == CARD ? ON_CARD : 0);
     pthread_mutex_lock(&lock);
-    *region = (struct region){kind, address, size, bytes, regions};
+    *region = (struct region){kind, address, size, bytes, current->gpu, false, regions};
     regions = region;
     pthread_mutex_unlock(&lock);
     return address;
@@ -40,15 +42,22 @@ static uint64_t add_region(enum kind kind, void *bytes, size_t size)
 
 static int allocate(enum kind kind, uint64_t *address, size_t size)
 {
-    void *bytes = size ? calloc(1, size) : NULL;
-    if (!bytes)
-        return size ? OUT_OF_MEMORY : INVALID_VALUE;
+    const int status = failure_in_context() ?: size ? 0 : INVALID_VALUE;
+    if (status)
+        return status;
+    void *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (bytes == MAP_FAILED)
+        return OUT_OF_MEMORY;
     *address = add_region(kind, bytes, size);
     return 0;
 }
 
 static int release(enum kind kind, uint64_t address)
 {
+    const int status = failure() ?: finish_all_streams();
+    if (status)
+        return status;
     pthread_mutex_lock(&lock);
     struct region **link = &regions;
     while (*link && ((*link)->address != address || (*link)->kind != kind))
@@ -59,59 +68,104 @@ static int release(enum kind kind, uint64_t address)
     pthread_mutex_unlock(&lock);
     if (!region)
         return INVALID_VALUE;
-    if (kind != REGISTERED)
-        free(region->bytes);
+    munmap(region->bytes, region->size);
     free(region);
     return 0;
 }
 
+static struct region *region_of(uint64_t address, size_t size)
+{
+    pthread_mutex_lock(&lock);
+    struct region *region = regions;
+    while (region && (address < region->address || size > region->size ||
+                      address - region->address > region->size - size))
+        region = region->next;
+    pthread_mutex_unlock(&lock);
+    return region;
+}
+
 void *memory_at(uint64_t address, size_t size)
 {
-    char *bytes = NULL;
+    const struct region *region = region_of(address, size);
+    if (!region || region->with_host || (region->kind == CARD && region->gpu != current->gpu))
+        return NULL;
+    return region->bytes + (address - region->address);
+}
+
+void guard_managed_memory(bool busy)
+{
     pthread_mutex_lock(&lock);
-    for (const struct region *region = regions; region && !bytes; region = region->next)
-        if (address >= region->address && size <= region->size &&
-            address - region->address <= region->size - size)
-            bytes = region->bytes + (address - region->address);
+    for (const struct region *region = regions; region; region = region->next)
+        if (region->kind == MANAGED && !shares_managed_memory())
+            mprotect(region->bytes, region->size,
+                     busy && !region->with_host ? PROT_NONE : PROT_READ | PROT_WRITE);
     pthread_mutex_unlock(&lock);
-    return bytes;
 }
 
 /* For an address that may be the host's too. */
 static void *anywhere(uint64_t address, size_t size)
 {
+    if (address & ON_CARD && !region_of(address, size))
+        return NULL;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the API has such pointers as numbers */
-    return address & ON_CARD ? memory_at(address, size) : (void *)(uintptr_t)address;
+    return (void *)(uintptr_t)(address & ~ON_CARD);
 }
 
-static int copy(void *to, const void *from, size_t size)
+struct copy {
+    void *to;
+    const void *from;
+    size_t size;
+};
+
+static int do_copy(const void *data)
 {
-    if (!to || !from)
-        return INVALID_VALUE;
-    memmove(to, from, size);
+    const struct copy *copy = data;
+    memmove(copy->to, copy->from, copy->size);
     return 0;
 }
 
-static int fill(uint64_t address, const void *pattern, size_t width, size_t count)
+static int copy(uint64_t to, uint64_t from, size_t size, struct stream *stream)
 {
-    char *bytes = memory_at(address, width * count);
-    if (!bytes || address % width)
+    const struct copy work = {anywhere(to, size), anywhere(from, size), size};
+    if (!work.to || !work.from)
         return INVALID_VALUE;
-    for (size_t i = 0; i < count; i++)
-        memcpy(bytes + i * width, pattern, width);
+    const bool known = region_of(to, size) && region_of(from, size);
+    return (known ? defer : do_in_turn)(stream, do_copy, &work, sizeof(work));
+}
+
+struct fill {
+    char *bytes;
+    uint32_t pattern;
+    size_t width, count;
+};
+
+static int do_fill(const void *data)
+{
+    const struct fill *fill = data;
+    for (size_t i = 0; i < fill->count; i++)
+        memcpy(fill->bytes + i * fill->width, &fill->pattern, fill->width);
     return 0;
+}
+
+static int fill(uint64_t address, uint32_t pattern, size_t width, size_t count,
+                struct stream *stream)
+{
+    const struct fill work = {anywhere(address, width * count), pattern, width, count};
+    if (!region_of(address, width * count) || address % width)
+        return INVALID_VALUE;
+    return failure() ?: defer(stream, do_fill, &work, sizeof(work));
 }
 
 int cuDeviceTotalMem_v2(size_t *bytes, int device)
 {
     *bytes = CARD_BYTES;
-    return 0;
+    return failure();
 }
 
 int cuMemGetInfo_v2(size_t *available, size_t *total)
 {
     *available = *total = CARD_BYTES;
-    return 0;
+    return failure_in_context();
 }
 
 int cuMemAlloc_v2(uint64_t *address, size_t size)
@@ -139,64 +193,60 @@ int cuMemFreeHost(void *host)
     return release(PINNED, (uintptr_t)host);
 }
 
-int cuMemHostRegister_v2(void *host, size_t size, unsigned flags)
+/* Only whether the driver knows the address. */
+int cuPointerGetAttribute(void *answer, int attribute, uint64_t address)
 {
-    add_region(REGISTERED, host, size);
+    return failure() ?: region_of(address, 1) ? 0 : INVALID_VALUE;
+}
+
+struct attachment {
+    struct region *region;
+    bool with_host;
+};
+
+static int attach(const void *data)
+{
+    const struct attachment *attachment = data;
+    attachment->region->with_host = attachment->with_host;
     return 0;
 }
 
-int cuMemHostUnregister(void *host)
+int cuStreamAttachMemAsync(struct stream *stream, uint64_t address, size_t size, unsigned flags)
 {
-    return release(REGISTERED, (uintptr_t)host);
+    const struct attachment work = {region_of(address, 1), flags == 2};
+    if (!work.region || work.region->kind != MANAGED || work.region->address != address)
+        return INVALID_VALUE;
+    return failure() ?: defer(stream, attach, &work, sizeof(work));
 }
 
-int cuMemHostGetDevicePointer_v2(uint64_t *address, void *host, unsigned flags)
+int cuMemcpyAsync(uint64_t to, uint64_t from, size_t size, struct stream *stream)
 {
-    *address = (uintptr_t)host;
-    return memory_at(*address, 1) ? 0 : INVALID_VALUE;
+    return failure() ?: copy(to, from, size, stream);
 }
 
-int cuMemcpyHtoD_v2(uint64_t to, const void *from, size_t size)
+int cuMemcpyHtoDAsync_v2(uint64_t to, uint64_t from, size_t size, struct stream *stream)
 {
-    return copy(memory_at(to, size), from, size);
+    return region_of(to, size) ? cuMemcpyAsync(to, from, size, stream) : INVALID_VALUE;
 }
 
-int cuMemcpyDtoH_v2(void *to, uint64_t from, size_t size)
+int cuMemcpyDtoHAsync_v2(uint64_t to, uint64_t from, size_t size, struct stream *stream)
 {
-    return copy(to, memory_at(from, size), size);
+    return region_of(from, size) ? cuMemcpyAsync(to, from, size, stream) : INVALID_VALUE;
 }
 
-int cuMemcpy(uint64_t to, uint64_t from, size_t size)
+int cuMemcpyDtoDAsync_v2(uint64_t to, uint64_t from, size_t size, struct stream *stream)
 {
-    return copy(anywhere(to, size), anywhere(from, size), size);
+    return region_of(to, size) ? cuMemcpyDtoHAsync_v2(to, from, size, stream) : INVALID_VALUE;
 }
 
-/* All that is queued is done at once. */
-
-int cuMemcpyHtoDAsync_v2(uint64_t to, const void *from, size_t size, void *stream)
+int cuMemcpyPeerAsync(uint64_t to, const struct context *to_context, uint64_t from,
+                      const struct context *from_context, size_t size, struct stream *stream)
 {
-    return cuMemcpyHtoD_v2(to, from, size);
-}
-
-int cuMemcpyDtoHAsync_v2(void *to, uint64_t from, size_t size, void *stream)
-{
-    return cuMemcpyDtoH_v2(to, from, size);
-}
-
-int cuMemcpyAsync(uint64_t to, uint64_t from, size_t size, void *stream)
-{
-    return cuMemcpy(to, from, size);
-}
-
-int cuMemcpyDtoDAsync_v2(uint64_t to, uint64_t from, size_t size, void *stream)
-{
-    return copy(memory_at(to, size), memory_at(from, size), size);
-}
-
-int cuMemcpyPeerAsync(uint64_t to, void *to_context, uint64_t from, void *from_context, size_t size,
-                      void *stream)
-{
-    return cuMemcpyDtoDAsync_v2(to, from, size, stream);
+    const struct region *target = region_of(to, size);
+    const struct region *source = region_of(from, size);
+    if (!target || !source || target->gpu != to_context->gpu || source->gpu != from_context->gpu)
+        return INVALID_VALUE;
+    return cuMemcpyAsync(to, from, size, stream);
 }
 
 /* CUDA_MEMCPY3D. */
@@ -204,43 +254,45 @@ struct box {
     struct corner {
         size_t x, y, z, level;
         int memory_type; /* 1 is the host's */
-        char *host;
-        uint64_t device;
+        uint64_t host, device;
         void *array, *reserved;
         size_t pitch, height;
     } from, to;
     size_t width, height, depth;
 };
 
-static void *row_of(const struct corner *corner, size_t y, size_t z, size_t width)
+static uint64_t row_of(const struct corner *corner, size_t y, size_t z)
 {
-    const size_t offset =
-        ((corner->z + z) * corner->height + corner->y + y) * corner->pitch + corner->x;
-    return corner->memory_type == 1 ? corner->host + offset
-                                    : memory_at(corner->device + offset, width);
+    return (corner->memory_type == 1 ? corner->host : corner->device) +
+           ((corner->z + z) * corner->height + corner->y + y) * corner->pitch + corner->x;
 }
 
-int cuMemcpy3DAsync_v2(const struct box *box, void *stream)
+static bool holds(const struct corner *corner, const struct box *box)
 {
-    int status = 0;
+    return corner->pitch <= INT32_MAX && corner->x + box->width <= corner->pitch &&
+           corner->y + box->height <= corner->height;
+}
+
+int cuMemcpy3DAsync_v2(const struct box *box, struct stream *stream)
+{
+    int status = holds(&box->to, box) && holds(&box->from, box) ? failure() : INVALID_VALUE;
     for (size_t z = 0; z < box->depth; z++)
         for (size_t y = 0; y < box->height && !status; y++)
-            status = copy(row_of(&box->to, y, z, box->width), row_of(&box->from, y, z, box->width),
-                          box->width);
+            status = copy(row_of(&box->to, y, z), row_of(&box->from, y, z), box->width, stream);
     return status;
 }
 
-int cuMemsetD8Async(uint64_t address, uint8_t pattern, size_t count, void *stream)
+int cuMemsetD8Async(uint64_t address, uint8_t pattern, size_t count, struct stream *stream)
 {
-    return fill(address, &pattern, sizeof(pattern), count);
+    return fill(address, pattern, sizeof(pattern), count, stream);
 }
 
-int cuMemsetD16Async(uint64_t address, uint16_t pattern, size_t count, void *stream)
+int cuMemsetD16Async(uint64_t address, uint16_t pattern, size_t count, struct stream *stream)
 {
-    return fill(address, &pattern, sizeof(pattern), count);
+    return fill(address, pattern, sizeof(pattern), count, stream);
 }
 
-int cuMemsetD32Async(uint64_t address, uint32_t pattern, size_t count, void *stream)
+int cuMemsetD32Async(uint64_t address, uint32_t pattern, size_t count, struct stream *stream)
 {
-    return fill(address, &pattern, sizeof(pattern), count);
+    return fill(address, pattern, sizeof(pattern), count, stream);
 }

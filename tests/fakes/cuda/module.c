@@ -109,14 +109,16 @@ struct function *function_named(const struct module *module, const char *name)
 
 int cuModuleLoadData(struct module **module, const char *ptx)
 {
-    if (is_refused(ptx))
-        return INVALID_PTX;
+    const int status = is_refused(ptx) ? INVALID_PTX : failure_in_context();
+    if (status)
+        return status;
     FILE *copy = getenv("FAKE_CUDA_PTX") ? fopen(getenv("FAKE_CUDA_PTX"), "w") : NULL;
     if (copy) {
         fputs(ptx, copy);
         fclose(copy);
     }
     *module = calloc(1, sizeof(**module));
+    (*module)->context = current;
     (*module)->text = strdup(ptx);
     read_module(*module, (*module)->text);
     return 0;
@@ -149,10 +151,5 @@ int cuModuleLoad(struct module **module, const char *path)
 int cuModuleGetFunction(struct function **function, const struct module *module, const char *name)
 {
     *function = function_named(module, name);
-    return *function && (*function)->is_kernel ? 0 : NOT_FOUND;
-}
-
-int cuModuleGetGlobal_v2(uint64_t *address, size_t *size, void *module, const char *name)
-{
-    return NOT_FOUND;
+    return *function && (*function)->is_kernel ? failure() : NOT_FOUND;
 }

@@ -2,6 +2,8 @@
  * library most have a prefix. */
 #pragma once
 
+#include "pocl_source_watcher.h"
+
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Lex/Preprocessor.h>
@@ -33,9 +35,16 @@ class PreprocessAndList : public clang::PrintPreprocessedAction
         });
     }
 
+    bool looksOutside() const
+    {
+        return outside;
+    }
+
   protected:
     bool BeginSourceFileAction(clang::CompilerInstance &compiler) override
     {
+        compiler.getPreprocessor().addPPCallbacks(
+            std::make_unique<SourceWatcher>(compiler.getSourceManager(), outside));
         compiler.getPreprocessor().setTokenWatcher([this](const clang::Token &token) {
             if (token.is(clang::tok::l_paren) && braces == 0 && last)
                 declared.insert(last->getName());
@@ -49,6 +58,7 @@ class PreprocessAndList : public clang::PrintPreprocessedAction
     llvm::StringSet<> declared;
     const clang::IdentifierInfo *last = nullptr;
     int braces = 0;
+    bool outside = false;
 };
 
 /* Gives each function that `program` only declares the name of the library's function. The options

@@ -1,0 +1,7 @@
+/* The check of what programs use besides kernels. Only a probe child may call it. */
+#pragma once
+
+#include "probe/opencl.h"
+
+/* Tries a fill, a user event, a callback, a sub-buffer and a map. */
+bool runtime_try(const struct device *device, struct error *err);
