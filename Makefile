@@ -146,7 +146,7 @@ $(BUILD)/pocl-tests: $(wildcard tests/pocl/*.[ch])
 
 $(BUILD)/failing-driver: tests/faults/driver.c
 	@mkdir -p $(@D)
-	$(CC) $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $< -lOpenCL -lpthread
+	$(CC) $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $< -lOpenCL -lpthread -ldl
 
 sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' all unit

@@ -217,6 +217,12 @@ void rare_calls(void)
     EQUAL(status, CL_INVALID_QUEUE_PROPERTIES);
     clCreateFromGLBuffer(context, CL_MEM_READ_WRITE, 1, &status);
     EQUAL(status, CL_INVALID_CONTEXT);
+
+    void *shared = clSVMAlloc(context, CL_MEM_READ_WRITE, 1, 0);
+    cl_event unmapped = NULL;
+    OK(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, shared, 1, 0, NULL, NULL));
+    OK(clEnqueueSVMUnmap(queue, shared, 0, NULL, &unmapped));
+    OK(clWaitForEvents(1, &unmapped));
 }
 
 void empty_launch(void)

@@ -159,10 +159,10 @@ void cached_builds(void)
     OK(rmdir(folder));
 }
 
-void built_twice(void)
+static void build_binary_twice(const char *options, cl_int right)
 {
-    cl_program first = program_of("kernel void k(global int *v) { *v = 8; }");
-    OK(clBuildProgram(first, 0, NULL, NULL, NULL, NULL));
+    cl_program first = program_of("kernel void k(global int *v) { *v = V; }");
+    OK(clBuildProgram(first, 0, NULL, options, NULL, NULL));
     size_t size = 0;
     OK(clGetProgramInfo(first, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, NULL));
     unsigned char *binary = malloc(size);
@@ -175,9 +175,16 @@ void built_twice(void)
         cl_kernel kernel = kernel_in(second);
         cl_int v = 0;
         run_group(kernel, 1, &v, sizeof(v));
-        EQUAL(v, 8);
+        EQUAL(v, right);
         OK(clReleaseKernel(kernel));
     }
+}
+
+/* Two, which must not meet in the cache. */
+void built_twice(void)
+{
+    build_binary_twice("-DV=8", 8);
+    build_binary_twice("-DV=9", 9);
 }
 
 /* CLBlast asks for 1.1. */

@@ -191,6 +191,5 @@ int cuDeviceCanAccessPeer(int *can, int device, int peer)
 
 /* clang-format off */
 DOES_NOTHING(cuCtxDestroy_v2) DOES_NOTHING(cuCtxEnablePeerAccess) DOES_NOTHING(cuModuleUnload)
-DOES_NOTHING(cuStreamDestroy_v2) DOES_NOTHING(cuStreamWaitValue32)
-DOES_NOTHING(cuStreamWaitValue32_v2)
+DOES_NOTHING(cuStreamWaitValue32) DOES_NOTHING(cuStreamWaitValue32_v2)
     /* clang-format on */

@@ -32,6 +32,8 @@ struct event {
 };
 
 _Thread_local const struct context *current;
+/* For tests: the streams and events that are not destroyed. */
+_Atomic int fake_cuda_handles;
 static struct stream *streams;
 static unsigned long waiting_tasks;
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
@@ -145,7 +147,14 @@ int cuStreamCreate(struct stream **made, unsigned flags)
     *stream = (struct stream){.context = current, .end = &stream->first, .next = streams};
     streams = stream;
     pthread_mutex_unlock(&lock);
+    fake_cuda_handles++;
     return 0;
+}
+
+int cuStreamDestroy_v2(struct stream *stream)
+{
+    fake_cuda_handles--;
+    return failure();
 }
 
 int cuStreamSynchronize(struct stream *stream)
@@ -164,6 +173,7 @@ int cuEventCreate(struct event **made, unsigned flags)
     if (!status) {
         *made = calloc(1, sizeof(**made));
         (*made)->context = current;
+        fake_cuda_handles++;
     }
     return status;
 }
@@ -171,6 +181,7 @@ int cuEventCreate(struct event **made, unsigned flags)
 int cuEventDestroy_v2(struct event *event)
 {
     free(event);
+    fake_cuda_handles--;
     return failure();
 }
 
