@@ -5,6 +5,7 @@
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <csignal>
 #include <mutex>
 #include <pthread.h>
 #include <semaphore.h>
@@ -41,7 +42,11 @@ static void stopThisThread(void *, const char *reason, bool)
 static void *runAttempt(void *attempt)
 {
     ownAttempt = static_cast<Attempt *>(attempt);
+    /* LLVM sets its own, which AddressSanitizer would unmap at the thread's end. */
+    stack_t forSignals;
+    sigaltstack(nullptr, &forSignals);
     ownAttempt->work();
+    sigaltstack(&forSignals, nullptr);
     sem_post(&ownAttempt->over);
     return nullptr;
 }

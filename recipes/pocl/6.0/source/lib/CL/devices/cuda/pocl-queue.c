@@ -559,8 +559,10 @@ bool pocl_cuda_finish_issued(void)
 {
     pthread_mutex_lock(&lock);
     const bool any = busy_count > 0;
-    for (unsigned left = busy_count; left && !TAILQ_EMPTY(&busy); left--)
-        wait_for(TAILQ_LAST(&next_busy_stream()->line, jobs));
+    for (unsigned left = busy_count; left && !TAILQ_EMPTY(&busy); left--) {
+        const struct pocl_cuda_stream *stream = next_busy_stream();
+        wait_for(TAILQ_LAST(&stream->line, jobs));
+    }
     pthread_mutex_unlock(&lock);
     return any;
 }
@@ -621,7 +623,8 @@ void pocl_cuda_job_submit(struct pocl_cuda_job *job, struct pocl_cuda_stream *st
     job->command = command;
     job->watch = watch;
     job->submitted = ++stream->submitted;
-    TAILQ_INSERT_TAIL(&stream->open, keep(job), in_open);
+    keep(job);
+    TAILQ_INSERT_TAIL(&stream->open, job, in_open);
     if (--job->holds == 0)
         issue(job);
     /* Two, so that it catches up. */
