@@ -264,6 +264,9 @@ CUDA are the generation's. A built-in recipe's fixes count also where yours repl
 	With *yes*, a failed *maths* check of such a generation counts as this fault, and is only a
 	warning. A new build must always pass it.
 
+*fails_runtime* = *yes* | *no*
+	The same for the *runtime* check.
+
 ## [file LABEL]
 
 *file* = _FILE_ (required)

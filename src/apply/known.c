@@ -20,13 +20,14 @@ static bool is_known(const struct run *run, const struct check *check)
     return false;
 }
 
-/* PoCL as it is released fails the maths check, whatever the driver. */
+/* PoCL as it is released fails these checks, whatever the driver. */
 static void blame_recipe(const struct run *run, struct error *err)
 {
     if (run->plan->build.series.count)
         return;
     FOR_EACH (check, run->verification.checks)
-        if (str_eq(check->name, "maths") && str_eq(check->status, "fail"))
+        if (str_eq(check->status, "fail") &&
+            (str_eq(check->name, "maths") || str_eq(check->name, "runtime")))
             err->hint = "This recipe lacks the patches with which PoCL gives right answers. The "
                         "built-in one for PoCL 6.0 has them: leave out --set pocl=VERSION, and "
                         "start a recipe of your own with 'include = pocl-6.0.ini'.";

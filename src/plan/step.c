@@ -109,7 +109,7 @@ void steps_stage(const struct build *build, const char *work, step_list *steps)
 void steps_verify(step_list *steps)
 {
     PUSH(*steps, {.kind = STEP_VERIFY,
-                  .summary = "Check each device: built-in functions and SGEMM against references"});
+                  .summary = "Check each device: built-in functions, SGEMM and the run time"});
 }
 
 void steps_suite(step_list *steps)

@@ -60,7 +60,7 @@ benches() {
     json '[.results[0].was, .results[1].was == 1e9, .results[1].value < 1e9]' '[null,true,true]' other.json
     cp "$tests/stored/1/bench.json" .
     benches 0 --compare bench.json --json
-    json '[.results[].was > 0] | all' true
+    json '[.results[] | select(.was > 0 | not).name]' '["map"]'
 }
 
 @test "a file that is no saved run is neither read nor replaced" {

@@ -131,7 +131,7 @@ update_driver() {
     installs 0
     for _ in 1 2; do
         TINY_FAULT=slow verifies 0 --quick --json
-        json '[.verdict, (.checks[-1] | .name, .status)]' '["good","speed","warn"]'
+        json '[.verdict, (.checks[] | select(.status != "pass") | .name, .status)]' '["good","speed","warn"]'
     done
 }
 

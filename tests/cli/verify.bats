@@ -34,6 +34,7 @@
         json '[.checks[] | select(.status == "fail") | .name, .detail]' "[\"runtime\",\"${pair#*:}\"]"
         nothing_registered
     done
+    has "This recipe lacks the patches"
 }
 
 @test "a built-in function that is wrong is refused, and named with its input" {

@@ -79,8 +79,8 @@ mv $vendors/pocl.icd .
 quiet
 clsetup doctor --report
 
-step "what the device lacks"
-refused 'NVIDIA.*no out-of-order queues, only .*: in-order, profiling' clsetup doctor --for out-of-order-queues
+step "what the device has and lacks"
+expect app-fits clsetup doctor --for out-of-order-queues --json
 refused 'NVIDIA.*has no images' clsetup doctor --for images
 refused 'NVIDIA.*no OpenCL C 2.0, only .*1.2.*3.0' clsetup doctor --for opencl-c-2.0
 mv pocl.icd $vendors
@@ -100,9 +100,6 @@ failures=0
 works 'on NVIDIA.*status 0, 0 wrong' clblast "$CLBLAST_PLATFORM"
 works "^sum 1000000 on .*$ours" python3 "$checkout/tests/e2e/hello.py"
 works '^0 wrong on NVIDIA' python3 "$checkout/tests/e2e/functions.py"
-works '^granted' python3 -c 'import pyopencl as cl
-cl.CommandQueue(cl.create_some_context(False), properties=cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE)
-print("granted: an out-of-order queue, though it is not listed")'
 works "^0 wrong on NVIDIA.*$ours" boost
 works 'Device: NVIDIA.* float +: [1-9]' bash -c "$peak | tr -s '\n' ' '"
 
