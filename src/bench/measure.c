@@ -173,7 +173,6 @@ static bool measure_launch(const struct device *device, struct figures *figures,
     struct kernel *kernel = NULL;
     struct buffer *buffer = NULL;
     float count = 0;
-    const double start = clock_seconds();
     if (!build(device, "count", options, &kernel, err) ||
         !kernel_add_floats(kernel, &count, 1, &buffer, err) || !kernel_run(kernel, &launch, err))
         return false;
@@ -186,7 +185,7 @@ static bool measure_launch(const struct device *device, struct figures *figures,
         !is_right(&count, &(float){LAUNCHES + 1}, 1, "counting the launches", err))
         return false;
     PUSH(figures->results, figure_make("launch", "us", 1e6 * each));
-    PUSH(figures->results, figure_make("build", "ms", 1e3 * (built - start)));
+    PUSH(figures->results, figure_make("build", "ms", 1e3 * (built - kernel_build_start(kernel))));
     return true;
 }
 

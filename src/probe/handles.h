@@ -11,6 +11,7 @@ struct buffer {
 
 struct kernel {
     cl_context context;
+    double build_start;
     cl_command_queue queue;
     cl_program program;
     cl_kernel kernel;

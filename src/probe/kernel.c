@@ -32,6 +32,7 @@ static bool compile(const struct device *device, const struct kernel_source *sou
     made->context = api.clCreateContext(NULL, 1, &id, api_hear_reason, NULL, &status);
     if (!succeeded("clCreateContext", status, err))
         return false;
+    made->build_start = clock_seconds();
     const char *text = source->text;
     made->program = api.clCreateProgramWithSource(made->context, 1, &text, NULL, &status);
     if (!succeeded("clCreateProgramWithSource", status, err))
@@ -71,6 +72,11 @@ bool kernel_build(const struct device *device, const struct kernel_source *sourc
         return false;
     built->kernel = api.clCreateKernel(built->program, source->name, &status);
     return succeeded("clCreateKernel", status, err);
+}
+
+double kernel_build_start(const struct kernel *kernel)
+{
+    return kernel->build_start;
 }
 
 void kernel_reset(struct kernel *kernel)

@@ -28,6 +28,8 @@ bool kernel_try(const struct device *device, struct error *err);
 
 bool kernel_build(const struct device *device, const struct kernel_source *source,
                   struct kernel **kernel, struct error *err);
+/* By clock_seconds(), after its context was made, which can take far longer than a build. */
+double kernel_build_start(const struct kernel *kernel);
 /* Forgets the arguments and frees their buffers. */
 void kernel_reset(struct kernel *kernel);
 bool kernel_add_int(struct kernel *kernel, int value, struct error *err);

@@ -45,6 +45,12 @@ benches() {
     [[ ! -e run.json ]]
 }
 
+@test "making a context does not count as building" {
+    fake
+    NEIGHBOUR_FAULT=sleepy benches 0 --json
+    json '.results[] | select(.name == "build").value < 3000' true
+}
+
 @test "a run is saved, and compared with, where less time and more rate are both better" {
     fake
     benches 0 --save run.json

@@ -15,6 +15,7 @@
  *     early, fails    a launch ignores its user event; after it, the launch fails with a reason
  *     crash    a launch kills the process
  *     slow     the SGEMM takes four times as long
+ *     sleepy   a context takes 3 s to make
  *     clash    it kills the process if the neighbour was loaded before it
  * On loading, also for $NEIGHBOUR_FAULT:
  *     dies     it kills the process
@@ -171,6 +172,8 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
                                  void *data, cl_int *status)
 {
     report = notify;
+    if (has_fault("sleepy"))
+        sleep(3);
     return make("", status);
 }
 

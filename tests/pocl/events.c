@@ -174,6 +174,8 @@ void profiling(void)
     queue = queue_of(CL_QUEUE_PROFILING_ENABLE);
     cl_mem buffer = buffer_of(0, sizeof(bytes), NULL);
     cl_ulong before = 0;
+    cl_ulong on_host = 0;
+    OK(clGetDeviceAndHostTimer(device, &before, &on_host));
     for (int round = 0; round < 20; round++) {
         cl_event events[4];
         OK(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, half, bytes, 0, NULL, &events[0]));
@@ -190,6 +192,9 @@ void profiling(void)
         }
         usleep(5000);
     }
+    cl_ulong after = 0;
+    OK(clGetDeviceAndHostTimer(device, &after, &on_host));
+    EQUAL(after >= before, 1);
 }
 
 void rare_calls(void)

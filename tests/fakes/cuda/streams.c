@@ -45,7 +45,7 @@ static int run_to(const void *where)
     const struct context *own = current;
     int status = 0;
     pthread_mutex_lock(&lock);
-    while (stream && stream->done < place->tasks && !status) {
+    while (stream && stream->first && stream->done < place->tasks && !status) {
         struct task *task = stream->first;
         stream->first = task->next;
         if (!stream->first)

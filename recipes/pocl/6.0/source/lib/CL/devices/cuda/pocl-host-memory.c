@@ -58,6 +58,12 @@ static void discard(struct block *block)
     cuMemFreeHost(block);
 }
 
+static void discard_oldest(void)
+{
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see TAILQ_REMOVE move the head */
+    discard(take(TAILQ_FIRST(&idle)));
+}
+
 /* The smallest, unless that wastes half. */
 static struct block *reuse(size_t size, bool pinned)
 {
@@ -77,7 +83,7 @@ static struct block *pin(size_t size)
     if (pinned_bytes - idle_pinned_bytes + size > limit)
         return NULL;
     while (pinned_bytes + size > limit && !TAILQ_EMPTY(&idle))
-        discard(take(TAILQ_FIRST(&idle)));
+        discard_oldest();
     void *start = NULL;
     if (cuMemHostAlloc(&start, size, CU_MEMHOSTALLOC_PORTABLE) != CUDA_SUCCESS)
         return NULL;
@@ -114,7 +120,7 @@ void pocl_cuda_host_free(void *bytes)
         discard(block);
     } else {
         while (idle_bytes + block->size > MOST_IDLE_BYTES || idle_blocks == MOST_IDLE_BLOCKS)
-            discard(take(TAILQ_FIRST(&idle)));
+            discard_oldest();
         TAILQ_INSERT_TAIL(&idle, block, in_idle);
         idle_blocks++;
         idle_bytes += block->size;

@@ -459,6 +459,7 @@ static void wait_for(struct pocl_cuda_job *job)
             look_for_end(job, true);
         } else if (job->state == ISSUED && is_own_turn(job->stream)) {
             struct pocl_cuda_job *first = TAILQ_FIRST(&job->stream->line);
+            /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that the line has moved on */
             struct pocl_cuda_job *earlier = still_before(first);
             if (earlier)
                 wait_for(earlier);

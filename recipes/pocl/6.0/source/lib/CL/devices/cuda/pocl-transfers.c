@@ -105,10 +105,11 @@ static CUresult carry_together(struct transfer *transfer, size_t count, char *pi
     if (error)
         return error;
     struct carrier carriers[MOST_CARRIERS];
-    for (size_t i = 0; i < count; i++)
-        carriers[i] = (struct carrier){
-            .transfer = transfer,
-            .slots = {{.bytes = pinned + 2 * i * CHUNK}, {.bytes = pinned + (2 * i + 1) * CHUNK}}};
+    for (size_t i = 0; i < count; i++) {
+        carriers[i] = (struct carrier){.transfer = transfer};
+        for (size_t slot = 0; slot < 2; slot++)
+            carriers[i].slots[slot].bytes = pinned + (2 * i + slot) * CHUNK;
+    }
     size_t started = 1;
     while (started < count &&
            pthread_create(&carriers[started].thread, NULL, carry, &carriers[started]) == 0)
