@@ -100,6 +100,9 @@ failures=0
 works 'on NVIDIA.*status 0, 0 wrong' clblast "$CLBLAST_PLATFORM"
 works "^sum 1000000 on .*$ours" python3 "$checkout/tests/e2e/hello.py"
 works '^0 wrong on NVIDIA' python3 "$checkout/tests/e2e/functions.py"
+works '^granted' python3 -c 'import pyopencl as cl
+cl.CommandQueue(cl.create_some_context(False), properties=cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE)
+print("granted: an out-of-order queue")'
 works "^0 wrong on NVIDIA.*$ours" boost
 works 'Device: NVIDIA.* float +: [1-9]' bash -c "$peak | tr -s '\n' ' '"
 
