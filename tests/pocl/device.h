@@ -59,7 +59,8 @@ void cached_builds(void), built_twice(void), queries(void);
 void large_kernel(void), constant_arguments(void), constant_tables(void), aligned_arguments(void),
     byte_pairs(void), tall_grids(void), chosen_groups(void);
 void user_events(void), two_queues(void), callbacks(void), cancelled_commands(void),
-    out_of_order(void), profiling(void), rare_calls(void), empty_launch(void);
+    out_of_order(void), profiling(void), overtaken_profiling(void), rare_calls(void),
+    empty_launch(void);
 void rectangles(void), large_copies(void), threads(void), two_gpus(void);
 void fatal_errors(void), local_memory(void), faulting_kernel(void), watchdog(void);
 void full_card(void), pinned_memory(void), busy_shared_memory(void);

@@ -197,6 +197,23 @@ void profiling(void)
     EQUAL(after >= before, 1);
 }
 
+/* Other commands end while the device's own thread is still issuing the held one. */
+void overtaken_profiling(void)
+{
+    queue = queue_of(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE);
+    cl_mem number = number_of(0);
+    cl_mem aside = number_of(7);
+    cl_event gate = user_event();
+    cl_event held = append(queue, number, 1, 1, &gate);
+    setenv("FAKE_CUDA_SLOW_THREADS", "1", 1);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    while (status_of(held) > CL_COMPLETE)
+        EQUAL(value_of(aside), 7);
+    EQUAL(status_of(held), CL_COMPLETE);
+    EQUAL(time_of(held, CL_PROFILING_COMMAND_END) > time_of(held, CL_PROFILING_COMMAND_START), 1);
+    EQUAL(value_of(number), 1);
+}
+
 void rare_calls(void)
 {
     const cl_command_queue_properties any_order = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;

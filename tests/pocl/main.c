@@ -52,6 +52,7 @@ static const struct test {
     {"build-log", build_log, "cuda"},
     {"large-kernel", large_kernel, "cuda"},
     {"constant-arguments", constant_arguments, "cuda"},
+    {"overtaken-profiling", overtaken_profiling, "cuda"},
     {"tall-grids", tall_grids, "cuda"},
     {"chosen-groups", chosen_groups, "cuda"},
     {"odd-sub-buffers", odd_sub_buffers, "cuda"},

@@ -1,11 +1,13 @@
 /* Contexts, streams and events. A stream's work is done as late as CUDA allows: when something
- * waits for it, or asks about it a second time. So a missing wait gives a wrong result. */
+ * waits for it, or asks about it a second time. So a missing wait gives a wrong result. With
+ * $FAKE_CUDA_SLOW_THREADS, each thread but the first is slow to record an event. */
 #include "fake.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 struct task {
     int (*work)(const void *);
@@ -190,6 +192,8 @@ int cuEventRecord(struct event *event, struct stream *stream)
     const int status = failure() ?: event->context == stream->context ? 0 : INVALID_HANDLE;
     if (status)
         return status;
+    if (getenv("FAKE_CUDA_SLOW_THREADS") && gettid() != getpid())
+        usleep(50000);
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     pthread_mutex_lock(&lock);

@@ -46,7 +46,9 @@ struct pocl_cuda_job {
     /* Its place among the stream's jobs, as they were submitted and as they were issued. */
     uint64_t submitted, number;
     /* `end` is recorded only when someone needs it, so it can lie later in the stream. */
-    CUevent start, end;
+    CUevent end;
+    /* A timed job has these before it joins the line, where any later `end` can conclude it. */
+    CUevent start, stop;
     TAILQ_ENTRY(pocl_cuda_job) in_open, in_line;
 };
 
@@ -105,6 +107,7 @@ static void drop(struct pocl_cuda_job *job)
     if (--job->references)
         return;
     destroy_event(job->start);
+    destroy_event(job->stop);
     destroy_event(job->end);
     drop_stream(job->stream);
     free(job);
@@ -166,9 +169,8 @@ static void reach(struct pocl_cuda_job *job, CUresult error)
     stream->reached = job->number;
 }
 
-static CUresult record(const struct pocl_cuda_job *job, CUevent *event)
+static CUresult record(const struct pocl_cuda_job *job, unsigned flags, CUevent *event)
 {
-    const unsigned flags = job->watch == POCL_CUDA_TIMED ? 0 : CU_EVENT_DISABLE_TIMING;
     CUevent made = NULL;
     const CUresult error = cuCtxSetCurrent(job->stream->gpu->context)
                                ?: cuEventCreate(&made, flags)
@@ -187,7 +189,7 @@ static void mark(struct pocl_cuda_job *job)
         return;
     CUevent end = NULL;
     pthread_mutex_unlock(&lock);
-    const CUresult error = record(job, &end);
+    const CUresult error = record(job, CU_EVENT_DISABLE_TIMING, &end);
     pthread_mutex_lock(&lock);
     if (error)
         reach(job, error);
@@ -256,11 +258,13 @@ static void issue(struct pocl_cuda_job *job)
     const bool accepted = pocl_cuda_accept(job->command);
     if (accepted && !error && job->watch == POCL_CUDA_TIMED) {
         job->outcome.start = pocl_gettimemono_ns();
-        error = record(job, &job->start);
+        error = record(job, CU_EVENT_DEFAULT, &job->start);
     }
     if (accepted && !error)
         error = cuCtxSetCurrent(job->stream->gpu->context)
                     ?: pocl_cuda_issue(job->command, job->stream->handle);
+    if (job->start && !error)
+        error = record(job, CU_EVENT_DEFAULT, &job->stop);
     pthread_mutex_lock(&lock);
     job->outcome.accepted = accepted;
     job->outcome.error = error;
@@ -298,7 +302,7 @@ static CUresult find_times(struct pocl_cuda_job *job)
     int64_t length = 0;
     int64_t gap = 0;
     const CUresult error = cuCtxSetCurrent(gpu->context)
-                               ?: measure(job->start, job->end, &length)
+                               ?: measure(job->start, job->stop, &length)
                                ?: measure(gpu->anchor ?: job->start, job->start, &gap);
     if (error)
         return error;
