@@ -30,3 +30,10 @@ job() {
     has 'not ok 2 d'
     [[ ${lines[-1]} == '4 passed, 6 failed, 0 skipped' ]]
 }
+
+@test "the output ends with the last lines of each job that failed" {
+    job bad 1 1..1 'not ok 1 a' '# '{1..100} '# the cause'
+    job good 0 1..1 'ok 1 b' '# '{1..100}
+    run -1 "$checkout/tests/run" "$PWD"/{bad,good}
+    [[ ${lines[-22]} == "# $PWD/bad failed. Its last lines:" && ${lines[-2]} == '# the cause' ]]
+}
