@@ -71,7 +71,7 @@ sed -i /^refuse/d $settings
 
 step "what the series mends"
 export OCL_ICD_VENDORS=$PWD/vendors/ FAKE_CUDA_VERBOSE=1
-each_wsl expect '^20 of 20 are right' "$checkout/build/pocl-tests"
+each_wsl expect '^24 of 24 are right' "$checkout/build/pocl-tests"
 expect '^23 of 23 are right' env "POCL_CACHE_DIR=$PWD/cold" "$checkout/build/pocl-tests" cuda
 expect '^4 of 4 are right' "$checkout/build/pocl-tests" wsl
 POCL_CUDA_PINNED_MIB=0 expect '^2 of 2 are right' "$checkout/build/pocl-tests" large-copies sub-buffer

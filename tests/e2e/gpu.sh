@@ -60,7 +60,7 @@ expect 'float +: [1-9]' echo "$peak"
 expect 'on NVIDIA.*status 0, 0 wrong' clblast "$platform"
 
 step "what the series mends"
-each_wsl expect '^20 of 20 are right' clsetup run -- "$checkout/build/pocl-tests"
+each_wsl expect '^24 of 24 are right' clsetup run -- "$checkout/build/pocl-tests"
 expect '^32 of 32 are right' clsetup run -- "$checkout/build/pocl-tests" cuda gpu
 [[ $profile != wsl-nvidia ]] || expect '^4 of 4 are right' clsetup run -- "$checkout/build/pocl-tests" wsl
 

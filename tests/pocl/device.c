@@ -1,5 +1,7 @@
 #include "device.h"
 
+#include <unistd.h>
+
 cl_context context;
 cl_command_queue queue;
 cl_device_id device;
@@ -28,6 +30,27 @@ cl_command_queue queue_of(cl_command_queue_properties properties)
         context, device, (cl_queue_properties[]){CL_QUEUE_PROPERTIES, properties, 0}, &status);
     OK(status);
     return made;
+}
+
+cl_uint holders_of_context(void)
+{
+    cl_uint count = 0;
+    OK(clGetContextInfo(context, CL_CONTEXT_REFERENCE_COUNT, sizeof(count), &count, NULL));
+    return count;
+}
+
+void wait_for_holders(cl_uint count)
+{
+    while (holders_of_context() > count)
+        usleep(100);
+}
+
+cl_event user_event(void)
+{
+    cl_int status = 0;
+    cl_event event = clCreateUserEvent(context, &status);
+    OK(status);
+    return event;
 }
 
 cl_int status_of(cl_event event)

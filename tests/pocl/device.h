@@ -28,6 +28,11 @@ static inline void equal(const char *file, int line, const char *what, long long
 
 void open_device(void);
 cl_command_queue queue_of(cl_command_queue_properties properties);
+/* The context's references. After a leak they never fall to an earlier count, and the test hangs.
+ */
+cl_uint holders_of_context(void);
+void wait_for_holders(cl_uint count);
+cl_event user_event(void);
 cl_int status_of(cl_event event);
 cl_program program_of(const char *source);
 const char *log_of(cl_program program);
@@ -46,8 +51,8 @@ void run_group(cl_kernel kernel, size_t items, void *data, size_t size);
 void *map(cl_mem buffer, cl_map_flags flags, size_t offset, size_t size);
 void unmap(cl_mem buffer, void *mapped);
 
-void host_pointer(void), shared_memory(void), large_buffers(void), wide_fill(void),
-    sub_buffer(void), odd_sub_buffers(void);
+void host_pointer(void), shared_memory(void), shared_calls(void), large_buffers(void),
+    wide_fill(void), sub_buffer(void), odd_sub_buffers(void);
 void global_offset(void), launch_values_in_calls(void), linear_ids(void), second_round(void),
     loop_after_barrier(void);
 void rotations(void), least_integer(void), fourth_dimension(void), native_lanes(void),
@@ -59,8 +64,9 @@ void cached_builds(void), built_twice(void), queries(void);
 void large_kernel(void), constant_arguments(void), constant_tables(void), aligned_arguments(void),
     byte_pairs(void), tall_grids(void), chosen_groups(void);
 void user_events(void), two_queues(void), callbacks(void), cancelled_commands(void),
-    out_of_order(void), profiling(void), overtaken_profiling(void), rare_calls(void),
-    empty_launch(void);
+    order_after_failure(void), out_of_order(void), profiling(void), overtaken_profiling(void),
+    rare_calls(void), empty_launch(void);
+void racing_failures(void), released_gates(void);
 void rectangles(void), large_copies(void), threads(void), two_gpus(void);
 void fatal_errors(void), local_memory(void), faulting_kernel(void), watchdog(void);
 void full_card(void), pinned_memory(void), busy_shared_memory(void);

@@ -19,14 +19,6 @@ static cl_event append(cl_command_queue to, cl_mem number, cl_int digit, cl_uint
     return event;
 }
 
-static cl_event user_event(void)
-{
-    cl_int status = 0;
-    cl_event event = clCreateUserEvent(context, &status);
-    OK(status);
-    return event;
-}
-
 /* Without any call that blocks. */
 static void poll_until_over(cl_event event)
 {
@@ -134,6 +126,37 @@ void cancelled_commands(void)
     EQUAL(value_of(number), 3);
 }
 
+/* What follows a cancelled command still runs, and still after what came before that. */
+static void keep_order_around(cl_int (*cancel)(cl_command_queue, cl_uint, const cl_event *,
+                                               cl_event *))
+{
+    cl_mem number = number_of(0);
+    cl_event gates[] = {user_event(), user_event()};
+    cl_event cancelled[2];
+    append(queue, number, 1, 1, &gates[0]);
+    OK(clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL));
+    OK(cancel(queue, 1, &gates[1], &cancelled[0]));
+    cl_event before_failure = append(queue, number, 2, 0, NULL);
+    OK(clSetUserEventStatus(gates[1], -1));
+    OK(cancel(queue, 1, &gates[1], &cancelled[1]));
+    cl_event after_failure = NULL;
+    OK(clEnqueueMarkerWithWaitList(queue, 0, NULL, &after_failure));
+    usleep(20000);
+    EQUAL(status_of(before_failure) > CL_RUNNING && status_of(after_failure) > CL_RUNNING, 1);
+
+    OK(clSetUserEventStatus(gates[0], CL_COMPLETE));
+    OK(clFinish(queue));
+    EQUAL(status_of(cancelled[0]) < 0 && status_of(cancelled[1]) < 0, 1);
+    EQUAL(value_of(number), 12);
+}
+
+void order_after_failure(void)
+{
+    keep_order_around(clEnqueueMarkerWithWaitList);
+    queue = queue_of(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    keep_order_around(clEnqueueBarrierWithWaitList);
+}
+
 void out_of_order(void)
 {
     cl_command_queue_properties offered = 0;
@@ -239,12 +262,6 @@ void rare_calls(void)
     EQUAL(status, CL_INVALID_QUEUE_PROPERTIES);
     clCreateFromGLBuffer(context, CL_MEM_READ_WRITE, 1, &status);
     EQUAL(status, CL_INVALID_CONTEXT);
-
-    void *shared = clSVMAlloc(context, CL_MEM_READ_WRITE, 1, 0);
-    cl_event unmapped = NULL;
-    OK(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, shared, 1, 0, NULL, NULL));
-    OK(clEnqueueSVMUnmap(queue, shared, 0, NULL, &unmapped));
-    OK(clWaitForEvents(1, &unmapped));
 }
 
 void empty_launch(void)

@@ -20,6 +20,7 @@ static const struct test {
 } tests[] = {
     {"host-pointer", host_pointer, "any"},
     {"shared-memory", shared_memory, "any"},
+    {"shared-calls", shared_calls, "any"},
     {"large-buffers", large_buffers, "any"},
     {"wide-fill", wide_fill, "any"},
     {"sub-buffer", sub_buffer, "any"},
@@ -30,6 +31,9 @@ static const struct test {
     {"two-queues", two_queues, "any"},
     {"callbacks", callbacks, "any"},
     {"cancelled-commands", cancelled_commands, "any"},
+    {"order-after-failure", order_after_failure, "any"},
+    {"racing-failures", racing_failures, "any"},
+    {"released-gates", released_gates, "any"},
     {"out-of-order", out_of_order, "any"},
     {"profiling", profiling, "any"},
     {"rare-calls", rare_calls, "any"},

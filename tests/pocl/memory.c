@@ -1,6 +1,7 @@
 /* Copies, maps and fills, and buffers as arguments. */
 #include "device.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,6 +57,45 @@ void host_pointer(void)
     EQUAL(got[HALF], 401);
     EQUAL(got[HALF + 1], 5);
     OK(clReleaseMemObject(buffer));
+}
+
+/* With an event for both calls, for either, and for neither. */
+static void map_in_each_way(void *shared)
+{
+    for (int asked = 3; asked >= 0; asked--) {
+        cl_event events[] = {NULL, NULL};
+        OK(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, shared, 1, 0, NULL,
+                           asked & 1 ? &events[0] : NULL));
+        OK(clEnqueueSVMUnmap(queue, shared, 0, NULL, asked & 2 ? &events[1] : NULL));
+        OK(clFinish(queue));
+        for (int i = 0; i < 2; i++)
+            if (asked & (1 << i))
+                OK(clWaitForEvents(1, &events[i]) ?: clReleaseEvent(events[i]));
+    }
+}
+
+void shared_calls(void)
+{
+    const cl_uint holders = holders_of_context();
+    void *shared = clSVMAlloc(context, CL_MEM_READ_WRITE, 1, 0);
+    map_in_each_way(shared);
+    cl_event none = NULL;
+    EQUAL(clEnqueueSVMMemcpy(queue, CL_TRUE, shared, &holders, 2, 0, NULL, &none),
+          CL_INVALID_VALUE);
+    clSVMFree(context, shared);
+    wait_for_holders(holders);
+
+    cl_device_svm_capabilities kinds = 0;
+    OK(clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, sizeof(kinds), &kinds, NULL));
+    cl_int own[] = {1, 2, 3, 4};
+    const cl_int filled = clEnqueueSVMMemFill(queue, &own[1], &(cl_int){9}, sizeof(*own),
+                                              2 * sizeof(*own), 0, NULL, NULL);
+    const bool system = kinds & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
+    EQUAL(filled == CL_SUCCESS, system);
+    if (system) {
+        map_in_each_way(own);
+        EQUAL(memcmp(own, (cl_int[]){1, 9, 9, 4}, sizeof(own)), 0);
+    }
 }
 
 void shared_memory(void)
