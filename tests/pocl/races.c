@@ -15,7 +15,8 @@ int pthread_mutex_unlock(pthread_mutex_t *mutex)
 {
     static _Thread_local int (*real)(pthread_mutex_t *);
     static _Thread_local unsigned seed;
-    real = real ?: dlsym(RTLD_NEXT, "pthread_mutex_unlock");
+    if (!real)
+        real = dlsym(RTLD_NEXT, "pthread_mutex_unlock");
     const int error = real(mutex);
     if (pausing && rand_r(&seed) % 16 == 0)
         usleep(rand_r(&seed) % 200);
