@@ -142,7 +142,7 @@ $(BUILD)/fakes/wsl/empty.so:
 
 $(BUILD)/pocl-tests: $(wildcard tests/pocl/*.[ch])
 	@mkdir -p $(@D)
-	$(CC) -D_GNU_SOURCE $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) -lOpenCL -lpthread -ldl
+	$(CC) -D_GNU_SOURCE $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) -lOpenCL -lm -lpthread -ldl
 
 $(BUILD)/failing-driver: tests/faults/driver.c
 	@mkdir -p $(@D)

@@ -37,6 +37,7 @@
     X(clCreateSubBuffer, 82)                                                                       \
     X(clCreateUserEvent, 84)                                                                       \
     X(clSetUserEventStatus, 85)                                                                    \
+    X(clCreateImage, 96)                                                                           \
     X(clEnqueueFillBuffer, 102)
 
 #define API_DECLARE(name, place) typeof(name) *(name);

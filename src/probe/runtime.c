@@ -131,6 +131,37 @@ static bool try_map(struct exercise *exercise, struct error *err)
            holds_right(exercise, "a write through a map", err);
 }
 
+/* The point lies between four pixels, nearer to the right ones. */
+static bool try_image(const struct device *device, struct error *err)
+{
+    const struct kernel_source source = {
+        .text = "constant sampler_t s = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;\n"
+                "kernel void sample(global int4 *colour, read_only image2d_t image) {\n"
+                "    *colour = convert_int4_rte(255 * read_imagef(image, s, (float2)(1.25f, 1)));\n"
+                "}",
+        .name = "sample",
+    };
+    cl_uchar pixels[4][4] = {{0, 8, 16, 255}, {80, 8, 0, 255}, {0, 8, 240, 255}, {160, 8, 0, 255}};
+    const int right[] = {90, 8, 32, 255};
+    const cl_image_format format = {CL_RGBA, CL_UNORM_INT8};
+    const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, .image_width = 2, .image_height = 2};
+    int colour[COUNT(right)] = {0};
+    struct kernel *kernel = NULL;
+    struct buffer *result = NULL;
+    if (!kernel_build(device, &source, &kernel, err) ||
+        !kernel_add_bytes(kernel, colour, sizeof(colour), &result, err))
+        return false;
+    cl_int status = 0;
+    cl_mem image = api.clCreateImage(kernel->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                     &format, &shape, pixels, &status);
+    return succeeded("clCreateImage", status, err) &&
+           succeeded("clSetKernelArg",
+                     api.clSetKernelArg(kernel->kernel, 1, sizeof(cl_mem), &image), err) &&
+           kernel_run(kernel, &(struct launch){.global = {1, 1}}, err) &&
+           kernel_read(kernel, result, colour, err) &&
+           are_right(colour, right, COUNT(right), "a sampled image", err);
+}
+
 bool runtime_try(const struct device *device, struct error *err)
 {
     const struct kernel_source source = {
@@ -142,5 +173,6 @@ bool runtime_try(const struct device *device, struct error *err)
            kernel_add_bytes(exercise.kernel, exercise.right, sizeof(exercise.right),
                             &exercise.whole, err) &&
            try_fill(&exercise, err) && take_second_half(&exercise, err) &&
-           try_events(&exercise, err) && try_map(&exercise, err);
+           try_events(&exercise, err) && try_map(&exercise, err) &&
+           (!strv_has(device->features, "images") || try_image(device, err));
 }

@@ -3,5 +3,6 @@
 
 #include "probe/opencl.h"
 
-/* Tries a fill, a user event, a callback, a sub-buffer and a map. */
+/* Tries a fill, a user event, a callback, a sub-buffer, a map and, if the device has images, one.
+ */
 bool runtime_try(const struct device *device, struct error *err);

@@ -32,8 +32,13 @@ static bool compute(strv args, struct check *check, struct error *err)
         return opencl_device(args, &device, err) && compute_sgemm(device, check, err);
     if (!strv_has(args, "runtime"))
         return builtins_check(args, &check->detail, err);
-    check->detail = "events, maps, sub-buffers and fills work";
-    return opencl_device(args, &device, err) && runtime_try(device, err);
+    if (!opencl_device(args, &device, err))
+        return false;
+    struct device asked = *device;
+    opencl_ask_abilities(&asked);
+    check->detail = str_fmt("%sevents, maps, sub-buffers and fills work",
+                            strv_has(asked.features, "images") ? "images, " : "");
+    return runtime_try(&asked, err);
 }
 
 bool compute_probe(strv args, json_t **answer, struct error *err)

@@ -37,6 +37,16 @@
     has "This recipe lacks the patches"
 }
 
+@test "a device with images must sample one rightly" {
+    tiny
+    export TINY_HAS=images
+    TINY_FAULT=sample installs 1
+    has "a sampled image gives 0 where 90 is right"
+    nothing_registered
+    installs 0
+    has "runtime: images, events"
+}
+
 @test "a built-in function that is wrong is refused, and named with its input" {
     tiny
     TINY_FAULT=bit installs 1 --json

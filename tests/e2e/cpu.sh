@@ -56,7 +56,7 @@ expect 'Built target hello' "${user[@]}" cmake --build "$home/hello"
 expect '^right 0 cpu .*PoCL 6.0' "${user[@]}" "$home/hello/hello"
 cp "$checkout/build/pocl-tests" "$home"
 expect '^2 of 2 are right' "${user[@]}" "$home/pocl-tests" cpu
-expect '^24 of 24 are right' "${user[@]}" "$home/pocl-tests"
+expect '^37 of 37 are right' "${user[@]}" "$home/pocl-tests"
 c++ -o "$home/boost" tests/e2e/boost.cpp -lOpenCL
 expect '^0 wrong on cpu.*PoCL 6.0' "${user[@]}" "$home/boost"
 expect '^ok: OpenCL works on cpu' "${user[@]}" clsetup doctor

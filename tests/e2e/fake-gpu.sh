@@ -31,7 +31,8 @@ status=0
 clsetup install --yes --quiet --json "${options[@]}" >result.json || status=$?
 ((status == 1)) || fail "the install exited with $status, not 1"
 expect '^device pass Fake GPU' jq -r '.checks[] | "\(.name) \(.status) \(.detail)"' result.json
-expect '^runtime pass' jq -r '.checks[] | "\(.name) \(.status)"' result.json
+# The image comes last in that check, and its filter needs floats.
+expect '^runtime fail a sampled image gives' jq -r '.checks[] | "\(.name) \(.status) \(.detail)"' result.json
 expect '^sgemm fail wrong result' jq -r '.checks[] | "\(.name) \(.status) \(.detail)"' result.json
 [[ ! -L /etc/OpenCL/vendors/clsetup-pocl.icd && ! -e /opt/clsetup/gen && ! -L /opt/clsetup/current ]] ||
     fail "something was registered"
@@ -58,8 +59,8 @@ for text in '.maxntid 512' call.uni; do
     refused 'driver refuses' clsetup compile "$checkout/tests/e2e/functions.cl" --vendors vendors
     sed -i /^refuse/d $settings
 done
-echo 'kernel void k(read_only image2d_t i, global int *x) { x[0] = get_image_width(i); }' >lacking.cl
-refused 'calls get_image_width.*builtin-missing' clsetup compile lacking.cl --vendors vendors -- -cl-std=CL1.2
+echo 'int nowhere(int); kernel void k(global int *x) { x[0] = nowhere(x[1]); }' >lacking.cl
+refused 'calls nowhere.*builtin-missing' clsetup compile lacking.cl --vendors vendors
 POCL_CUDA_GPU_ARCH=sm_86 expect 'compiles on Fake GPU' clsetup compile odd.cl --vendors vendors
 POCL_CUDA_GPU_ARCH=sm_999 refused "unknown target CPU 'sm_999'" clsetup compile odd.cl --vendors vendors
 echo 'refuse .entry odd' >>$settings
@@ -71,13 +72,13 @@ sed -i /^refuse/d $settings
 
 step "what the series mends"
 export OCL_ICD_VENDORS=$PWD/vendors/ FAKE_CUDA_VERBOSE=1
-each_wsl expect '^24 of 24 are right' "$checkout/build/pocl-tests"
-expect '^23 of 23 are right' env "POCL_CACHE_DIR=$PWD/cold" "$checkout/build/pocl-tests" cuda
+each_wsl expect '^37 of 37 are right' "$checkout/build/pocl-tests"
+expect '^32 of 32 are right' env "POCL_CACHE_DIR=$PWD/cold" "$checkout/build/pocl-tests" cuda
 expect '^4 of 4 are right' "$checkout/build/pocl-tests" wsl
 POCL_CUDA_PINNED_MIB=0 expect '^2 of 2 are right' "$checkout/build/pocl-tests" large-copies sub-buffer
 echo 'gpu 8 6 Second GPU' >>$settings
-expect '^1 of 1 are right' "$checkout/build/pocl-tests" several
-FAKE_CUDA_PEERS=1 expect '^1 of 1 are right' "$checkout/build/pocl-tests" several
+expect '^2 of 2 are right' "$checkout/build/pocl-tests" several
+FAKE_CUDA_PEERS=1 expect '^2 of 2 are right' "$checkout/build/pocl-tests" several
 sed -i /Second/d $settings
 unset FAKE_CUDA_VERBOSE
 expect '^kernel-nvptx64-sm30-ptx60-63.bc$' find "${library%/lib/*}" -name 'kernel-*.bc' -printf %f
@@ -89,6 +90,7 @@ expect '^[0-9]{3} runs with a failure: [0-9]{3} gave an error, 0 went wrong' "$c
 step "the kernel language"
 llvm_config=$(jq -r .choices.llvm.path result.json)
 options_choose_instructions
+code_suits_the_gpu
 every_overload_assembles "$("$llvm_config" --bindir)/clang" "$ptxas"
 
 step "beside a library that registers PoCL's option"

@@ -45,7 +45,7 @@ clsetup install --profile "$profile" --yes "${source_options[@]}" "${@:2}"
 echo "installed in $SECONDS s"
 receipt=/opt/clsetup/current/receipt.json
 expect '^pass right' jq -r '.checks[] | select(.name == "sgemm") | "\(.status) \(.detail)"' $receipt
-expect '^58 passed, 2 skipped, 0 failed' jq -r '.checks[] | select(.name == "suite").detail' $receipt
+expect '^60 passed, 0 skipped, 0 failed' jq -r '.checks[] | select(.name == "suite").detail' $receipt
 [[ $profile != wsl-nvidia ]] ||
     expect 'libcuda.so.1 => /usr/lib/wsl/lib/' ldd "$(cat $vendors/clsetup-pocl.icd)"
 du -sh /opt/clsetup/current/
@@ -60,8 +60,8 @@ expect 'float +: [1-9]' echo "$peak"
 expect 'on NVIDIA.*status 0, 0 wrong' clblast "$platform"
 
 step "what the series mends"
-each_wsl expect '^24 of 24 are right' clsetup run -- "$checkout/build/pocl-tests"
-expect '^32 of 32 are right' clsetup run -- "$checkout/build/pocl-tests" cuda gpu
+each_wsl expect '^37 of 37 are right' clsetup run -- "$checkout/build/pocl-tests"
+expect '^44 of 44 are right' clsetup run -- "$checkout/build/pocl-tests" cuda gpu
 [[ $profile != wsl-nvidia ]] || expect '^4 of 4 are right' clsetup run -- "$checkout/build/pocl-tests" wsl
 
 step "every shape of the SGEMM that a GPU holds, and bench"
@@ -74,7 +74,7 @@ for loader in $(clsetup detect --json | jq -r '.loaders[].path'); do
 done
 
 step "verify, from the work folder; under WSL, with the driver's other answers"
-WSL_ATTRIBUTE_113=1 WSL_STREAM_WAIT=1 expect '58 passed, 2 skipped, 0 failed' clsetup verify
+WSL_ATTRIBUTE_113=1 WSL_STREAM_WAIT=1 expect '60 passed, 0 skipped, 0 failed' clsetup verify
 
 step "without the toolkit, the checkout, the cache and the work folder"
 for toolkit in $(clsetup detect --json | jq -r '.cuda[].root') $(jq -r '.choices.cuda.path // empty' $receipt); do

@@ -13,7 +13,7 @@ CALLS_IN_PROGRAM = 2000
 PROTOTYPE = re.compile(r"^\s*([\w *]+?)\s*\b(\w+)\s*\(([^()]*)\)\s*;", re.M)
 ATTRIBUTE = re.compile(r"__attribute__\s*\(\(\w+\)\)")
 TYPE_WORD = re.compile(r"const|volatile|unsigned|__\w+|\w+_t|memory_\w+|cl_mem_fence_flags|atomic_\w+"
-                       r"|void|bool|(u?(char|short|int|long)|half|float|double)\d*")
+                       r"|(read|write)_only|void|bool|(u?(char|short|int|long)|half|float|double)\d*")
 
 
 def type_of(parameter):
@@ -29,17 +29,34 @@ def prototypes(clang, standard, names):
         input="#include <opencl-c.h>", capture_output=True, text=True, check=True).stdout
     found = PROTOTYPE.findall(ATTRIBUTE.sub("", text))
     # Clang 14's header also has some functions on half that OpenCL does not.
-    left_out = r"image|sampler_t|typedef|\b(vload|vstore) |fast_\w+ half" + ("" if os.environ.get("ALL_OVERLOADS") else r"|[a-z](8|16)\b")
+    left_out = r"(depth|msaa)_t|typedef|\b(vload|vstore) |fast_\w+ half" + ("" if os.environ.get("ALL_OVERLOADS") else r"|[a-z](8|16)\b")
     return {(type_of(result), name, tuple(type_of(p) for p in parameters.split(",") if p.strip() not in ("", "void")))
             for result, name, parameters in found
             if not re.search(left_out, f"{result} {name} {parameters}")}
 
 
+def is_opaque(parameter):
+    return "image" in parameter or parameter == "sampler_t"
+
+
+def argument(parameter, place):
+    if "event_t" in parameter:
+        return "event" if parameter == "event_t" else "&event"
+    if is_opaque(parameter):
+        return "the_" + parameter.replace(" ", "_")
+    return f"*({parameter} global *)({place})"
+
+
+def kernel(name, overloads):
+    opaque = sorted({p for _, (_, _, parameters) in overloads for p in parameters if is_opaque(p)})
+    return (f"kernel void call_{name}(global char *in{''.join(f', {p} {argument(p, None)}' for p in opaque)}) {{\n"
+            "event_t event = 0;\n" + "".join(call(number, *overload) + "\n" for number, overload in overloads) + "}\n")
+
+
 def call(number, result, name, parameters):
     """Its arguments come from memory of its own and its result goes there, so that it is really compiled."""
     place = f"in + {1024 * number}"
-    arguments = ("event" if p == "event_t" else "&event" if "event_t" in p else f"*({p} global *)({place} + {128 * i + 128})"
-                 for i, p in enumerate(parameters))
+    arguments = (argument(p, f"{place} + {128 * i + 128}") for i, p in enumerate(parameters))
     target = {"void": "", "event_t": "event = "}.get(result, f"*({result} volatile global *)({place}) = ")
     return f"{target}{name}({', '.join(arguments)});"
 
@@ -48,10 +65,9 @@ def write(folder, standard, overloads):
     for first in range(0, len(overloads), CALLS_IN_PROGRAM):
         kernels = collections.defaultdict(list)
         for number, overload in enumerate(overloads[first:first + CALLS_IN_PROGRAM]):
-            kernels[overload[1]].append(call(number, *overload))
+            kernels[overload[1]].append((number, overload))
         (folder / f"{standard}-{first}.cl").write_text("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" + "".join(
-            f"kernel void call_{name}(global char *in) {{\nevent_t event = 0;\n" + "\n".join(calls) + "\n}\n"
-            for name, calls in kernels.items()))
+            kernel(name, calls) for name, calls in kernels.items()))
 
 
 def main(clang, folder, *names):

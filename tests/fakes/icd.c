@@ -12,6 +12,7 @@
  *     mute     printf prints nothing
  *     sgemm, peak, copy, count    that kernel skips its last step
  *     fill, part, unmap    a fill is too short; a sub-buffer starts at 0; a map's writes are lost
+ *     sample   an image gives its first pixel wherever it is read
  *     early, fails    a launch ignores its user event; after it, the launch fails with a reason
  *     crash    a launch kills the process
  *     slow     the SGEMM takes four times as long
@@ -240,6 +241,13 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
     return (cl_mem)buffer;
 }
 
+static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                           const cl_image_desc *shape, void *data, cl_int *status)
+{
+    return create_buffer(context, flags, 4 * shape->image_width * shape->image_height, data,
+                         status);
+}
+
 static cl_int release_buffer(cl_mem buffer)
 {
     free(((struct object *)buffer)->data);
@@ -305,6 +313,17 @@ static void maths(const struct object *kernel)
     }
 }
 
+/* Of 2 by 2 pixels, at the one point that clsetup reads. */
+static void sample(const struct object *kernel)
+{
+    const unsigned char *pixels = (const unsigned char *)kernel->args[1].buffer->data;
+    int *colour = (int *)kernel->args[0].buffer->data;
+    for (int i = 0; i < 4; i++)
+        colour[i] = has_fault("sample")
+                        ? pixels[i]
+                        : (pixels[i] + pixels[8 + i] + 3 * (pixels[4 + i] + pixels[12 + i])) / 8;
+}
+
 static void each_item(const struct object *kernel, size_t items)
 {
     float *in = kernel->args[0].buffer->data;
@@ -338,6 +357,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel id, cl_uint dimensions, c
         peak(kernel, global[0]);
     else if (strcmp(kernel->name, "maths") == 0)
         maths(kernel);
+    else if (strcmp(kernel->name, "sample") == 0)
+        sample(kernel);
     else
         each_item(kernel, global[0]);
     return CL_SUCCESS;
@@ -436,6 +457,7 @@ static const cl_icd_dispatch dispatch = {
     .clGetProgramBuildInfo = build_info,
     .clCreateKernel = create_kernel,
     .clCreateBuffer = create_buffer,
+    .clCreateImage = create_image,
     .clReleaseMemObject = release_buffer,
     .clSetKernelArg = set_argument,
     .clEnqueueNDRangeKernel = launch,

@@ -126,6 +126,27 @@ int cuMemFree_v2(uint64_t address)
     return REAL(cuMemFree_v2)(address);
 }
 
+/* CUDA_ARRAY3D_DESCRIPTOR. This counts 4 bytes for any channel. */
+struct shape {
+    size_t width, height, depth;
+    unsigned format, channels;
+};
+
+int cuArray3DCreate_v2(uint64_t *array, const struct shape *shape)
+{
+    const int status = REAL(cuArray3DCreate_v2)(array, shape);
+    if (!status)
+        enter(&card, *array,
+              shape->width * shape->height * (shape->depth ?: 1) * shape->channels * 4);
+    return status;
+}
+
+int cuArrayDestroy(uint64_t array)
+{
+    strike(&card, array);
+    return REAL(cuArrayDestroy)(array);
+}
+
 int cuMemHostAlloc(void **host, size_t size, unsigned flags)
 {
     const int status = pinned.total + size > PINNED_BYTES ? OUT_OF_MEMORY

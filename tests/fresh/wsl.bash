@@ -68,7 +68,7 @@ first_install() {
     expect 'Device #0: Fake GPU' as_user 'clinfo -l'
     expect 'compiles on Fake GPU' as_user 'clsetup compile clsetup/tests/e2e/functions.cl'
     cp "$checkout/build/pocl-tests" "$root/usr/local/bin"
-    expect '^24 of 24 are right' as_user 'FAKE_CUDA_VERBOSE=1 pocl-tests'
+    expect '^37 of 37 are right' as_user 'FAKE_CUDA_VERBOSE=1 pocl-tests'
     expect '[.]entry sgemm' grep -rh --include='*.ptx' '[.]entry' "$root/home/user"
     find "$root/home/user" -path '*/work/*/source' -prune -o -name '*.ptx' -print0 |
         xargs -0 -n1 "$cache/cuda/bin/ptxas" -arch=sm_89 -w -o /dev/null

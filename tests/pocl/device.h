@@ -5,6 +5,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/opencl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,3 +71,11 @@ void racing_failures(void), released_gates(void);
 void rectangles(void), large_copies(void), threads(void), two_gpus(void);
 void fatal_errors(void), local_memory(void), faulting_kernel(void), watchdog(void);
 void full_card(void), pinned_memory(void), busy_shared_memory(void);
+void image_copies(void), large_images(void), image_fills(void), image_maps(void),
+    image_buffers(void), image_lifetimes(void), image_refusals(void);
+void image_types(void), whole_formats(void), float_formats(void), chosen_images(void),
+    samplers(void), missing_alpha(void), images_on_two_gpus(void);
+void inline_ptx(void), newer_instructions(void), nv_options(void), register_limit(void),
+    quiet_builds(void), vendor_override(void);
+void unused_code(void), whole_binaries(void), long_copies(void), group_shapes(void),
+    allocations(void), early_conclusions(void);

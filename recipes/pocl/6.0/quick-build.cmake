@@ -26,7 +26,7 @@ function(clsetup_merge_sources)
   # CMake merges no source that has flags of its own, so these move theirs to the target.
   get_source_file_property(flags "${dir}/pocl_llvm_wg.cc" DIRECTORY "${dir}" COMPILE_FLAGS)
   set_property(SOURCE "${dir}/pocl_llvm_wg.cc" "${dir}/pocl_llvm_utils.cc"
-    "${dir}/pocl_llvm_metadata.cc" DIRECTORY "${dir}" PROPERTY COMPILE_FLAGS)
+    "${dir}/pocl_llvm_metadata.cc" "${dir}/pocl_gpu_optimiser.cc" DIRECTORY "${dir}" PROPERTY COMPILE_FLAGS)
   set_target_properties(lib_cl_llvm PROPERTIES UNITY_BUILD ON COMPILE_FLAGS "${flags}")
 endfunction()
 

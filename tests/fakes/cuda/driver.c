@@ -169,6 +169,8 @@ int cuDeviceGetAttribute(int *value, int attribute, int device)
         *value = attribute == 75 ? gpus[device].major : gpus[device].minor;
     else if (attribute == 36 || attribute == 37)
         *value = attribute == 36 ? 8000000 : 128; /* the memory's kHz, and its bus: 256 GB/s */
+    else if (attribute >= 58 && attribute <= 65)
+        *value = attribute == 65 ? 2048 : 16384; /* an array's layers; an image's size */
     else if (attribute == 14 || attribute == 33)
         *value = attribute == 14 ? 512 : 1 + device; /* a buffer's alignment; the PCI bus */
     else

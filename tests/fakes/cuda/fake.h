@@ -52,6 +52,27 @@ HIDDEN void *memory_at(uint64_t address, size_t size);
 /* Without attribute 89, the CPU faults on the GPU's managed memory while it has work. */
 HIDDEN void guard_managed_memory(bool busy);
 HIDDEN bool shares_managed_memory(void);
+HIDDEN int allocate_on_card(uint64_t *address, size_t size);
+HIDDEN int release_on_card(uint64_t address);
+
+struct array {
+    /* CUDA_ARRAY3D_DESCRIPTOR. */
+    struct shape {
+        size_t size[3];
+        unsigned format, channels, flags;
+    } shape;
+    uint64_t address;
+};
+HIDDEN size_t pixel_bytes(const struct array *array);
+HIDDEN uint64_t byte_in(const struct array *array, size_t x, size_t y, size_t z);
+
+/* A texture or a surface. These are false for what the fake cannot do. A store's x is in bytes. */
+struct object;
+HIDDEN bool fetch_pixel(const struct object *texture, const int64_t at[3], uint32_t channels[4]);
+HIDDEN bool store_pixel(const struct object *surface, const int64_t at[3], const void *bytes,
+                        size_t size);
+HIDDEN bool convert_pixel(const struct object *surface, const int64_t at[3],
+                          const uint32_t channels[4]);
 
 enum {
     MOST_WORDS = 16,

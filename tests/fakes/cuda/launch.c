@@ -1,7 +1,7 @@
-/* Runs a kernel's PTX, one work-item after another. It knows whole numbers, global memory and
- * calls: enough to judge a launch's arguments. At anything else, floating point included, the
- * launch ends and reports success, so such a kernel leaves wrong results. $FAKE_CUDA_VERBOSE has
- * it say where that was. */
+/* Runs a kernel's PTX, one work-item after another. It knows whole numbers, global memory, calls
+ * and images: enough to judge a launch's arguments. At anything else, floating-point arithmetic
+ * included, the launch ends and reports success, so such a kernel leaves wrong results.
+ * $FAKE_CUDA_VERBOSE has it say where that was. */
 #include "fake.h"
 
 #include <stdio.h>
@@ -107,6 +107,8 @@ static uint64_t get(struct frame *frame, const char *operand)
                    {"%nctaid", launch->nctaid}};
     if (!operand || !strchr("%-0123456789", *operand))
         return give_up(frame, operand ?: "a missing operand");
+    if (strncmp(operand, "0f", 2) == 0)
+        return strtoull(operand + 2, NULL, 16);
     if (*operand != '%')
         return strtoull(operand, NULL, 0);
     for (size_t i = 0; i < sizeof(special) / sizeof(*special); i++)
@@ -195,6 +197,8 @@ static uint64_t compute(struct frame *frame, const char *const *words, int count
         {"sub", 4, a - b},
         {"mul.lo", 4, a * b},
         {"mul.wide", 4, a * b},
+        {"min", 4, compare("setp.lt", type, a, b) ? a : b},
+        {"max", 4, compare("setp.lt", type, a, b) ? b : a},
         {"and", 4, a & b},
         {"or", 4, a | b},
         {"xor", 4, a ^ b},
@@ -207,11 +211,68 @@ static uint64_t compute(struct frame *frame, const char *const *words, int count
         {"mad.lo", 5, a * b + c},
         {"mad.wide", 5, a * b + c},
         {"selp", 5, c ? a : b},
+        {"shf.l.wrap", 5, (b << 32 | a) << c % 32 >> 32},
+        {"slct", 5, (int32_t)c >= 0 ? a : b},
     };
     for (size_t i = 0; i < sizeof(results) / sizeof(*results); i++)
         if (is(name, results[i].name) && count == results[i].count && !strstr(name, ".f"))
             return results[i].value;
     return give_up(frame, name);
+}
+
+/* The only floats are coordinates. */
+static uint64_t coordinate(struct frame *frame, const char *const *words)
+{
+    const uint64_t value = get(frame, words[2]);
+    const float number = is(words[0], "cvt.rn.f32.s32") ? (float)(int32_t)value : (float)value;
+    uint32_t bits = 0;
+    memcpy(&bits, &number, sizeof(bits));
+    return is(words[0], "mov") ? value : bits;
+}
+
+/* `words` is like "[handle x y ]", where an array has its layer first. Gives what follows. */
+static const char *const *place_in_image(struct frame *frame, const char *instruction,
+                                         const char *const *words, int64_t at[3])
+{
+    const char *geometry = strchr(instruction, 'd') - 1;
+    const bool layered = geometry[-1] == 'a';
+    const bool floats = strcmp(strrchr(instruction, '.'), ".f32") == 0;
+    at[1] = 0;
+    at[2] = layered ? (int32_t)get(frame, words[1]) : 0;
+    for (int i = 0; i < *geometry - '0'; i++) {
+        const uint32_t bits = (uint32_t)get(frame, words[1 + layered + i]);
+        float number = 0;
+        memcpy(&number, &bits, sizeof(number));
+        at[i] = floats ? (int64_t)number - (number < (float)(int64_t)number) : (int32_t)bits;
+    }
+    while (**words != ']')
+        words++;
+    return words + 1;
+}
+
+static void use_image(struct frame *frame, const char *const *words, int count)
+{
+    const char *const *place = words + (is(words[0], "tex") ? 5 : 1);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a kernel has its handles as numbers */
+    const struct object *object = (const struct object *)(uintptr_t)get(frame, *place + 1);
+    int64_t at[3];
+    const char *const *values = place_in_image(frame, words[0], place, at);
+    uint32_t channels[4] = {0};
+    bool done = false;
+    if (is(words[0], "tex")) {
+        done = fetch_pixel(object, at, channels);
+        for (int i = 0; i < 4; i++)
+            set(frame, words[1 + i], channels[i]);
+    } else {
+        const size_t given = (size_t)(words + count - values);
+        for (size_t i = 0; i < given; i++)
+            channels[i] = (uint32_t)get(frame, values[i]);
+        const size_t bits = strtoul(strrchr(words[0], 'b') + 1, NULL, 10);
+        done = is(words[0], "sust.p") ? convert_pixel(object, at, channels)
+                                      : store_pixel(object, at, channels, given * bits / 8);
+    }
+    if (!done)
+        give_up(frame, words[0]);
 }
 
 static struct frame *new_frame(struct launch *launch, const struct function *function, int depth)
@@ -278,6 +339,11 @@ static void run(struct frame *frame)
             call(frame, words, count);
         else if (is(words[0], "ld") || is(words[0], "st"))
             load_or_store(frame, words, count);
+        else if (is(words[0], "tex") || is(words[0], "sust"))
+            use_image(frame, words, count);
+        else if (is(words[0], "cvt.rn.f32.s32") || is(words[0], "cvt.rn.f32.u32") ||
+                 is(words[0], "mov.f32"))
+            set(frame, words[1], coordinate(frame, words));
         else if (count > 2)
             set(frame, words[1], compute(frame, words, count));
         else

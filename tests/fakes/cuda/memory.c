@@ -73,6 +73,16 @@ static int release(enum kind kind, uint64_t address)
     return 0;
 }
 
+int allocate_on_card(uint64_t *address, size_t size)
+{
+    return allocate(CARD, address, size);
+}
+
+int release_on_card(uint64_t address)
+{
+    return release(CARD, address);
+}
+
 static struct region *region_of(uint64_t address, size_t size)
 {
     pthread_mutex_lock(&lock);
@@ -249,13 +259,14 @@ int cuMemcpyPeerAsync(uint64_t to, const struct context *to_context, uint64_t fr
     return cuMemcpyAsync(to, from, size, stream);
 }
 
-/* CUDA_MEMCPY3D. */
+/* CUDA_MEMCPY3D, and CUDA_MEMCPY3D_PEER. */
 struct box {
     struct corner {
         size_t x, y, z, level;
-        int memory_type; /* 1 is the host's */
+        int memory_type; /* 1 is the host's, and 3 an array */
         uint64_t host, device;
-        void *array, *reserved;
+        const struct array *array;
+        const struct context *context;
         size_t pitch, height;
     } from, to;
     size_t width, height, depth;
@@ -263,23 +274,39 @@ struct box {
 
 static uint64_t row_of(const struct corner *corner, size_t y, size_t z)
 {
+    if (corner->memory_type == 3)
+        return byte_in(corner->array, corner->x, corner->y + y, corner->z + z);
     return (corner->memory_type == 1 ? corner->host : corner->device) +
            ((corner->z + z) * corner->height + corner->y + y) * corner->pitch + corner->x;
 }
 
 static bool holds(const struct corner *corner, const struct box *box)
 {
-    return corner->pitch <= INT32_MAX && corner->x + box->width <= corner->pitch &&
-           corner->y + box->height <= corner->height;
+    if (corner->memory_type != 3)
+        return corner->pitch <= INT32_MAX && corner->x + box->width <= corner->pitch &&
+               corner->y + box->height <= corner->height;
+    const size_t *size = corner->array->shape.size;
+    return region_of(corner->array->address, 1)->gpu == (corner->context ?: current)->gpu &&
+           corner->x + box->width <= size[0] * pixel_bytes(corner->array) &&
+           corner->y + box->height <= size[1] && corner->z + box->depth <= size[2];
 }
 
 int cuMemcpy3DAsync_v2(const struct box *box, struct stream *stream)
 {
     int status = holds(&box->to, box) && holds(&box->from, box) ? failure() : INVALID_VALUE;
+    /* NVIDIA's driver does nothing between the layers of one array. */
+    if (box->to.memory_type == 3 && box->to.array == box->from.array &&
+        box->to.array->shape.flags & 1)
+        return status;
     for (size_t z = 0; z < box->depth; z++)
         for (size_t y = 0; y < box->height && !status; y++)
             status = copy(row_of(&box->to, y, z), row_of(&box->from, y, z), box->width, stream);
     return status;
+}
+
+int cuMemcpy3DPeerAsync(const struct box *box, struct stream *stream)
+{
+    return cuMemcpy3DAsync_v2(box, stream);
 }
 
 int cuMemsetD8Async(uint64_t address, uint8_t pattern, size_t count, struct stream *stream)

@@ -9,8 +9,9 @@
 #define SEPARATORS " \t\n,(){}"
 
 enum {
+    /* The option after each has its size. */
+    JIT_INFO_LOG = 3,
     JIT_ERROR_LOG = 5,
-    JIT_ERROR_LOG_SIZE = 6,
 };
 
 static void blank_comments(char *text)
@@ -109,7 +110,8 @@ struct function *function_named(const struct module *module, const char *name)
 
 int cuModuleLoadData(struct module **module, const char *ptx)
 {
-    const int status = is_refused(ptx) ? INVALID_PTX : failure_in_context();
+    const bool too_new = strstr(ptx, "redux.") && strstr(ptx, ".target sm_7");
+    const int status = too_new || is_refused(ptx) ? INVALID_PTX : failure_in_context();
     if (status)
         return status;
     FILE *copy = getenv("FAKE_CUDA_PTX") ? fopen(getenv("FAKE_CUDA_PTX"), "w") : NULL;
@@ -128,9 +130,12 @@ int cuModuleLoadDataEx(struct module **module, const char *ptx, unsigned count, 
                        void *const *values)
 {
     const int status = cuModuleLoadData(module, ptx);
-    for (unsigned i = 0; status && i + 1 < count; i++)
-        if (options[i] == JIT_ERROR_LOG && options[i + 1] == JIT_ERROR_LOG_SIZE)
-            snprintf(values[i], (size_t)values[i + 1], "ptxas fatal : refused by the fake driver");
+    for (unsigned i = 0; i + 1 < count; i++)
+        if (options[i] == (status ? JIT_ERROR_LOG : JIT_INFO_LOG) &&
+            options[i + 1] == options[i] + 1)
+            snprintf(values[i], (size_t)values[i + 1], "%s",
+                     status ? "ptxas fatal : refused by the fake driver"
+                            : "ptxas info : Used 0 registers");
     return status;
 }
 

@@ -40,9 +40,28 @@
         const W w = (whole);                                                                       \
         w >= (W)MOST(D) ? MOST(D) : w <= (W)LEAST_##D ? (D)LEAST_##D : w == w ? (D)w : (D)0;       \
     })
+#define SATURATED_double(D, MODE) CLAMP_REAL(D, double, WHOLE##MODE(x))
+
+/* From a float to 32 bits, the GPU's own conversion saturates, and makes 0 of NaN. */
+#define TOWARDS ".rzi"
+#define TOWARDS_rte ".rni"
+#define TOWARDS_rtz ".rzi"
+#define TOWARDS_rtp ".rpi"
+#define TOWARDS_rtn ".rmi"
+#define WORD(T, TYPE, MODE)                                                                        \
+    ({                                                                                             \
+        T word;                                                                                    \
+        __asm__("cvt" TOWARDS##MODE TYPE ".f32 %0, %1;" : "=r"(word) : "f"((float)x));             \
+        word;                                                                                      \
+    })
+#define SATURATED_float(D, MODE)                                                                   \
+    __builtin_choose_expr(                                                                         \
+        sizeof(D) == 8, CLAMP_REAL(D, float, WHOLE##MODE((float)x)),                               \
+        __builtin_choose_expr(LEAST_##D == 0, (D)min(WORD(uint, ".u32", MODE), (uint)MOST(D)),     \
+                              (D)clamp(WORD(int, ".s32", MODE), (int)LEAST_##D, (int)MOST(D))))
 #define INTEGER_FROM_REAL(MODE, D, S, W)                                                           \
     CONVERSION(D, MODE, S, (D)WHOLE##MODE((W)x))                                                   \
-    CONVERSION(D, _sat##MODE, S, CLAMP_REAL(D, W, WHOLE##MODE((W)x)))
+    CONVERSION(D, _sat##MODE, S, SATURATED_##W(D, MODE))
 
 #define MODES(X, ...)                                                                              \
     X(, __VA_ARGS__)                                                                               \

@@ -3,6 +3,7 @@
 #include "pocl-launch-values.h"
 
 #include "pocl-is-kernel.h"
+#include "pocl-parameters.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
@@ -46,26 +47,6 @@ static llvm::AttributeList shifted(const llvm::CallInst &call)
         parameters.push_back(old.getParamAttrs(i));
     return llvm::AttributeList::get(call.getContext(), old.getFnAttrs(), old.getRetAttrs(),
                                     parameters);
-}
-
-/* The new function takes the old one's name and body. */
-static llvm::Function *withLaunchValues(llvm::Function *old)
-{
-    std::vector<llvm::Type *> types(POCL_CUDA_LAUNCH_VALUES,
-                                    llvm::Type::getInt64Ty(old->getContext()));
-    for (const llvm::Argument &argument : old->args())
-        types.push_back(argument.getType());
-    llvm::Function *made = llvm::Function::Create(
-        llvm::FunctionType::get(old->getReturnType(), types, old->isVarArg()), old->getLinkage(),
-        "", old->getParent());
-    made->takeName(old);
-    llvm::ValueToValueMapTy map;
-    for (const llvm::Argument &argument : old->args())
-        map[&argument] = made->getArg(POCL_CUDA_LAUNCH_VALUES + argument.getArgNo());
-    llvm::SmallVector<llvm::ReturnInst *, 1> returns;
-    llvm::CloneFunctionInto(made, old, map, llvm::CloneFunctionChangeType::GlobalChanges, returns);
-    old->deleteBody();
-    return made;
 }
 
 static void replace(llvm::CallInst *call, llvm::Value *value)
@@ -121,14 +102,11 @@ bool passLaunchValues(llvm::Module &module)
 
     std::vector<llvm::Function *> made;
     for (llvm::Function *old : takers)
-        made.push_back(withLaunchValues(old));
+        made.push_back(withLeadingParameters(old, POCL_CUDA_LAUNCH_VALUES));
     for (size_t i = 0; i < takers.size(); i++) {
         for (llvm::CallInst *call : callsOf(takers[i]))
             handOn(call, made[i]);
-        /* Annotations may still name a kernel. */
-        takers[i]->replaceAllUsesWith(
-            llvm::ConstantExpr::getBitCast(made[i], takers[i]->getType()));
-        takers[i]->eraseFromParent();
+        retire(takers[i], made[i]);
     }
     if (query)
         for (llvm::CallInst *call : callsOf(query))

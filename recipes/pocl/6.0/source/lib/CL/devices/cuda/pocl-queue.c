@@ -17,6 +17,9 @@ enum {
     TICK_NS = 500 * 1000,
     /* It goes on for a while after the last command, as waking it would cost more than a launch. */
     IDLE_TICKS = 200,
+    /* Each such job has its end recorded, so that a thread that waits can conclude up to there
+     * while the GPU is at the rest. */
+    MILESTONE = 32,
     SECOND_NS = 1000 * 1000 * 1000,
 };
 
@@ -269,7 +272,7 @@ static void issue(struct pocl_cuda_job *job)
     job->outcome.accepted = accepted;
     job->outcome.error = error;
     join_line(job);
-    if (job->watch != POCL_CUDA_UNWATCHED)
+    if (job->watch != POCL_CUDA_UNWATCHED || job->number % MILESTONE == 0)
         mark(job);
     if (!holds_others(job))
         let_others_pass(job);
@@ -455,20 +458,31 @@ static bool stands_in_for_keeper(void)
     return keeper.dismissed || pthread_equal(keeper.thread, pthread_self());
 }
 
+/* The end to wait for next, on the way to a job that is not reached. */
+static struct pocl_cuda_job *milestone_before(const struct pocl_cuda_job *job)
+{
+    struct pocl_cuda_job *each = TAILQ_FIRST(&job->stream->line);
+    while (each != job && (is_reached(each) || each->number % MILESTONE))
+        each = TAILQ_NEXT(each, in_line);
+    return each;
+}
+
 static void wait_for(struct pocl_cuda_job *job)
 {
     keep(job);
     while (!is_over(job)) {
-        if (job->state == ISSUED && !is_reached(job)) {
-            look_for_end(job, true);
-        } else if (job->state == ISSUED && is_own_turn(job->stream)) {
-            struct pocl_cuda_job *first = TAILQ_FIRST(&job->stream->line);
-            /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that the line has moved on */
+        struct pocl_cuda_job *first = job->state == ISSUED ? TAILQ_FIRST(&job->stream->line) : NULL;
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that the line has moved on */
+        if (first && is_reached(first) && is_own_turn(job->stream)) {
             struct pocl_cuda_job *earlier = still_before(first);
             if (earlier)
                 wait_for(earlier);
             else
                 conclude(first);
+        } else if (first && !is_reached(job)) {
+            struct pocl_cuda_job *next = keep(milestone_before(job));
+            look_for_end(next, true);
+            drop(next);
         } else if (job->state == HELD && stands_in_for_keeper()) {
             take_keepers_turn();
         } else {
@@ -557,6 +571,17 @@ void pocl_cuda_stream_finish(struct pocl_cuda_stream *stream)
             break;
         wait_for(job);
     }
+    pthread_mutex_unlock(&lock);
+}
+
+void pocl_cuda_stream_catch_up(struct pocl_cuda_stream *stream)
+{
+    pthread_mutex_lock(&lock);
+    struct pocl_cuda_job *job = TAILQ_LAST(&stream->line, jobs);
+    while (job && job->number % MILESTONE)
+        job = TAILQ_PREV(job, jobs, in_line);
+    if (job)
+        wait_for(job);
     pthread_mutex_unlock(&lock);
 }
 

@@ -43,6 +43,8 @@ CUresult pocl_cuda_stream_open(struct pocl_cuda_gpu *gpu, struct pocl_cuda_strea
 void pocl_cuda_stream_close(struct pocl_cuda_stream *stream);
 /* Waits for the jobs that have been submitted to it so far. */
 void pocl_cuda_stream_finish(struct pocl_cuda_stream *stream);
+/* Waits for all but the last few that the GPU has been given. */
+void pocl_cuda_stream_catch_up(struct pocl_cuda_stream *stream);
 /* Waits for all that the GPUs have been given. False if there was nothing. */
 bool pocl_cuda_finish_issued(void);
 

@@ -22,6 +22,8 @@ struct transfer {
     bool uploads;
     CUdeviceptr device;
     char *host;
+    /* For an array in place of `device`. Sizes and offsets then count its rows without gaps. */
+    const CUDA_MEMCPY3D *box;
     size_t size;
     size_t taken; /* by all carriers */
 };
@@ -39,27 +41,49 @@ struct carrier {
     CUresult error;
 };
 
+static void copy_on_host(const struct transfer *transfer, const struct slot *slot)
+{
+    const CUDA_MEMCPY3D *box = transfer->box;
+    const size_t row = box ? box->WidthInBytes : slot->size;
+    const size_t pitch = !box ? 0 : transfer->uploads ? box->srcPitch : box->dstPitch;
+    char *host = transfer->host + (box ? slot->offset / row * pitch : slot->offset);
+    for (char *own = slot->bytes; own < slot->bytes + slot->size; own += row, host += pitch)
+        memcpy(transfer->uploads ? own : host, transfer->uploads ? host : own, row);
+}
+
+static CUresult copy_on_gpu(const struct transfer *transfer, const struct slot *slot)
+{
+    const CUdeviceptr device = transfer->device + slot->offset;
+    if (!transfer->box)
+        return transfer->uploads
+                   ? cuMemcpyHtoDAsync(device, slot->bytes, slot->size, transfer->stream)
+                   : cuMemcpyDtoHAsync(slot->bytes, device, slot->size, transfer->stream);
+    CUDA_MEMCPY3D part = *transfer->box;
+    part.Height = part.srcHeight = part.dstHeight = slot->size / part.WidthInBytes;
+    part.srcPitch = part.dstPitch = part.WidthInBytes;
+    part.srcHost = part.dstHost = slot->bytes;
+    *(transfer->uploads ? &part.dstY : &part.srcY) += slot->offset / part.WidthInBytes;
+    return cuMemcpy3DAsync(&part, transfer->stream);
+}
+
 /* Leaves the slot empty if nothing remains. */
 static CUresult load(struct transfer *transfer, struct slot *slot)
 {
-    slot->offset = __atomic_fetch_add(&transfer->taken, CHUNK, __ATOMIC_RELAXED);
+    const size_t most = transfer->box ? CHUNK - CHUNK % transfer->box->WidthInBytes : CHUNK;
+    slot->offset = __atomic_fetch_add(&transfer->taken, most, __ATOMIC_RELAXED);
     if (slot->offset >= transfer->size)
         return CUDA_SUCCESS;
-    slot->size = transfer->size - slot->offset < CHUNK ? transfer->size - slot->offset : CHUNK;
-    const CUdeviceptr device = transfer->device + slot->offset;
+    slot->size = transfer->size - slot->offset < most ? transfer->size - slot->offset : most;
     if (transfer->uploads)
-        memcpy(slot->bytes, transfer->host + slot->offset, slot->size);
-    const CUresult error =
-        transfer->uploads ? cuMemcpyHtoDAsync(device, slot->bytes, slot->size, transfer->stream)
-                          : cuMemcpyDtoHAsync(slot->bytes, device, slot->size, transfer->stream);
-    return error ?: cuEventRecord(slot->copied, transfer->stream);
+        copy_on_host(transfer, slot);
+    return copy_on_gpu(transfer, slot) ?: cuEventRecord(slot->copied, transfer->stream);
 }
 
 static CUresult unload(const struct transfer *transfer, struct slot *slot)
 {
     const CUresult error = slot->size ? cuEventSynchronize(slot->copied) : CUDA_SUCCESS;
     if (!error && slot->size && !transfer->uploads)
-        memcpy(transfer->host + slot->offset, slot->bytes, slot->size);
+        copy_on_host(transfer, slot);
     slot->size = 0;
     return error;
 }
@@ -135,6 +159,8 @@ static CUresult run(struct transfer *transfer)
         pocl_cuda_host_free(pinned);
         return error;
     }
+    if (transfer->box)
+        return cuMemcpy3DAsync(transfer->box, transfer->stream);
     return transfer->uploads ? cuMemcpyHtoDAsync(transfer->device, transfer->host, transfer->size,
                                                  transfer->stream)
                              : cuMemcpyDtoHAsync(transfer->host, transfer->device, transfer->size,
@@ -150,4 +176,17 @@ CUresult pocl_cuda_upload(CUstream stream, CUdeviceptr to, const void *from, siz
 CUresult pocl_cuda_download(CUstream stream, void *to, CUdeviceptr from, size_t size)
 {
     return run(&(struct transfer){.stream = stream, .device = from, .host = to, .size = size});
+}
+
+CUresult pocl_cuda_transfer_box(CUstream stream, const CUDA_MEMCPY3D *box)
+{
+    const bool uploads = box->srcMemoryType == CU_MEMORYTYPE_HOST;
+    if ((!uploads && box->dstMemoryType != CU_MEMORYTYPE_HOST) || box->Depth > 1 ||
+        box->WidthInBytes > CHUNK)
+        return cuMemcpy3DAsync(box, stream);
+    return run(&(struct transfer){.stream = stream,
+                                  .uploads = uploads,
+                                  .host = uploads ? (char *)box->srcHost : box->dstHost,
+                                  .box = box,
+                                  .size = box->WidthInBytes * box->Height});
 }

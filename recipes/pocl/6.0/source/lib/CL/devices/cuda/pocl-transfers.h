@@ -5,3 +5,5 @@
 
 CUresult pocl_cuda_upload(CUstream stream, CUdeviceptr to, const void *from, size_t size);
 CUresult pocl_cuda_download(CUstream stream, void *to, CUdeviceptr from, size_t size);
+/* One side is an array. The host's side has no origin. */
+CUresult pocl_cuda_transfer_box(CUstream stream, const CUDA_MEMCPY3D *box);
