@@ -149,7 +149,8 @@ space or an equals sign.
 	Show the repairs as a plan, and ask.
 
 *--for* _APP_
-	Say whether this application can use the devices, and how to make it do so.
+	With *doctor*, say whether this application can use the devices, and how to make it do so.
+	With *run*, select the GPU, set what this application needs, and say what was set.
 
 *--report*
 	Print Markdown for a bug report, without your user and host names.

@@ -1,6 +1,8 @@
 /* `env` and `run`: showing programs one install and nothing else. */
 #include "base/env.h"
-#include "cli/cli.h"
+#include "cli/screen.h"
+#include "doctor/cure.h"
+#include "probe/trial.h"
 
 #include <errno.h>
 #include <string.h>
@@ -26,15 +28,47 @@ bool command_env(struct context *context, struct error *err)
     return true;
 }
 
+static void tell_cure(const struct application *application, const struct cure *cure)
+{
+    print_paragraph(
+        stderr, "clsetup: ",
+        str_fmt("%s gets %s, and no other OpenCL.", application->title, cure->device->name));
+    FOR_EACH (paragraph, cure->explanation)
+        print_paragraph(stderr, "clsetup: ", *paragraph);
+}
+
+/* Changes the command and its environment. */
+static bool suit_application(const struct context *context, strv *argv, strv *env,
+                             struct error *err)
+{
+    struct application application;
+    if (!application_find(context->config, context->options.application, &application, err))
+        return false;
+    struct trial listing = {.loader = LOADER_NAME, .env = *env, .list_only = true};
+    trials_run((trial_list){&(struct trial *){&listing}, 1});
+    if (!listing.platforms.count || !listing.platforms.items->devices.count)
+        return FAIL(err, ERROR_FAILED, "To find out why, run: clsetup doctor",
+                    "the install has no device for %s", application.title);
+    const struct cure cure = cure_for(&application, listing.platforms.items, *argv);
+    if (!context->options.quiet)
+        tell_cure(&application, &cure);
+    *argv = strv_concat(*argv, cure.arguments);
+    *env = env_with(*env, cure.variables);
+    return true;
+}
+
 bool command_run(struct context *context, struct error *err)
 {
-    const strv argv = context->options.arguments;
+    strv argv = context->options.arguments;
     const char *vendors = NULL;
     if (!argv.count)
         return FAIL(err, ERROR_INPUT, "For example: clsetup run -- clinfo", "run needs a program");
     if (!find_vendors(context, &vendors, err))
         return false;
-    proc_exec(argv, env_only_vendors(env_current(), vendors));
+    strv env = env_only_vendors(env_current(), vendors);
+    if (context->options.application && !suit_application(context, &argv, &env, err))
+        return false;
+    proc_exec(argv, env);
     return FAIL(err, ERROR_FAILED, "Check the program's name.", "cannot run %s: %s", argv.items[0],
                 strerror(errno));
 }

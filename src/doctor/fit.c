@@ -1,6 +1,6 @@
 #include "doctor/fit.h"
 
-#include "doctor/exam.h"
+#include "doctor/seat.h"
 #include "probe/choice.h"
 #include "recipe/condition.h"
 
@@ -13,6 +13,11 @@ static const struct section_spec schema[] = {
             KEY("instead", VALUE_TEXT, TYPE, instead, KEY_LIST)),
     NOTICE_RULES("refuse", TYPE, refusals),
     NOTICE_RULES("warn", TYPE, warnings),
+    NOTICE_RULES("ran", TYPE, trials),
+    RULES("run", TYPE, settings,
+          KEY("variable", VALUE_ASSIGNMENT, struct setting_rule, variables, KEY_LIST),
+          KEY("argument", VALUE_TEMPLATE, struct setting_rule, arguments, KEY_LIST),
+          KEY("message", VALUE_TEMPLATE, struct setting_rule, message, KEY_LIST | KEY_REQUIRED)),
     RULES("select", TYPE, selections,
           KEY("command", VALUE_TEMPLATE, struct selection, command, KEY_REQUIRED),
           KEY("hint", VALUE_TEMPLATE, struct selection, hints, KEY_LIST)),
@@ -67,46 +72,10 @@ bool application_find(const char *config, const char *name, struct application *
                 "clsetup knows no application '%s'", name);
 }
 
-/* One device, with each of the ways in which programs count it. */
-struct seat {
-    const struct platform *platform;
-    const struct device *device;
-    size_t platform_index, gpu, overall, overall_gpu;
-};
-
-static const char *queues_of(const struct device *device)
-{
-    strv queues = STRV("in-order");
-    FOR_EACH (feature, device->features)
-        if (strv_has(STRV("out-of-order", "profiling"), *feature))
-            PUSH(queues, *feature);
-    return strv_join(queues, ", ");
-}
-
 static var_list vars_of(const struct facts *facts, const struct seat *seat)
 {
-    const struct device *device = seat->device;
     var_list vars = facts_vars(facts);
-    vars_add(&vars, "opencl.type", device->type);
-    vars_add(&vars, "opencl.vendor", device->vendor);
-    vars_add(&vars, "opencl.pocl", platform_is_pocl(seat->platform) ? "yes" : "no");
-    vars_add(&vars, "opencl.version", device->version);
-    FOR_EACH (version, device->c_versions)
-        vars_add(&vars, "opencl.c_version", *version);
-    /* A test of an absent fact is false, "!=" too. */
-    vars_add(&vars, "opencl.c_version", device->c_versions.count ? NULL : "1.0");
-    FOR_EACH (feature, device->features)
-        vars_add(&vars, "opencl.feature", *feature);
-    vars_add(&vars, "opencl.feature", device->features.count ? NULL : "none");
-    vars_add(&vars, "opencl.queues", queues_of(device));
-    vars_add(&vars, "opencl.c_versions", strv_join(device->c_versions, ", "));
-    vars_add(&vars, "opencl.platform_name", seat->platform->name);
-    vars_add(&vars, "opencl.device_name", device->name);
-    vars_add(&vars, "opencl.platform", str_fmt("%zu", seat->platform_index));
-    vars_add(&vars, "opencl.device", str_fmt("%td", device - seat->platform->devices.items));
-    vars_add(&vars, "opencl.gpu", str_fmt("%zu", seat->gpu));
-    vars_add(&vars, "opencl.overall", str_fmt("%zu", seat->overall));
-    vars_add(&vars, "opencl.overall_gpu", str_fmt("%zu", seat->overall_gpu));
+    seat_add_vars(seat, &vars);
     vars_add(&vars, "opencl.loader", facts->loaders.count ? facts->loaders.items->kind : NULL);
     return vars;
 }
@@ -133,37 +102,40 @@ static void add_selection(const struct application *application, var_list vars,
     }
 }
 
+/* The messages of those that hold. Their hints go to the finding. */
+static strv messages_of(notice_list notices, var_list vars, struct finding *finding)
+{
+    strv messages = {0};
+    FOR_EACH (notice, notices) {
+        if (conditions_hold(notice->rule.when, vars)) {
+            PUSH(messages, template_join(notice->message, " ", vars));
+            add_hints(notice->hints, vars, finding);
+        }
+    }
+    return messages;
+}
+
 static struct finding verdict_on(const struct application *application, var_list vars,
                                  const char *device)
 {
     struct finding finding = {.id = "app-refuses", .severity = SEVERITY_ERROR, .verdict = true};
-    strv reasons = {0};
-    FOR_EACH (refusal, application->refusals) {
-        if (conditions_hold(refusal->rule.when, vars)) {
-            PUSH(reasons, template_join(refusal->message, " ", vars));
-            add_hints(refusal->hints, vars, &finding);
-        }
-    }
+    const strv reasons = messages_of(application->refusals, vars, &finding);
     if (reasons.count) {
         finding.message = str_fmt("%s cannot use %s: %s.", application->title, device,
                                   strv_join(reasons, "; and "));
         finding.advice = strv_concat(finding.advice, application->instead);
         return finding;
     }
-    FOR_EACH (warning, application->warnings) {
-        if (conditions_hold(warning->rule.when, vars)) {
-            PUSH(reasons, template_join(warning->message, " ", vars));
-            add_hints(warning->hints, vars, &finding);
-        }
-    }
-    finding.id = reasons.count ? "app-fits-with-care" : "app-fits";
-    finding.severity = reasons.count ? SEVERITY_WARNING : SEVERITY_OK;
-    finding.message =
-        strv_join(strv_concat(STRV(str_fmt(reasons.count ? "%s can likely use %s, with limits."
-                                                         : "%s likely works on %s.",
-                                           application->title, device)),
-                              reasons),
-                  " ");
+    const strv results = messages_of(application->trials, vars, &finding);
+    const strv limits = messages_of(application->warnings, vars, &finding);
+    finding.id = limits.count ? "app-fits-with-care" : "app-fits";
+    finding.severity = limits.count ? SEVERITY_WARNING : SEVERITY_OK;
+    const char *verb = results.count  ? "works on"
+                       : limits.count ? "can likely use"
+                                      : "likely works on";
+    const char *verdict = str_fmt("%s %s %s%s.", application->title, verb, device,
+                                  limits.count ? ", with limits" : "");
+    finding.message = strv_join(strv_concat(STRV(verdict), strv_concat(results, limits)), " ");
     add_selection(application, vars, &finding);
     return finding;
 }
@@ -189,6 +161,7 @@ finding_list application_fit(const struct application *application, const struct
         FOR_EACH (device, platform->devices) {
             const bool gpu = str_eq(device->type, "gpu");
             seat.device = device;
+            seat.device_index = (size_t)(device - platform->devices.items);
             struct finding verdict = verdict_on(application, vars_of(facts, &seat),
                                                 device_title(platforms, platform, device));
             verdict.evidence = abilities_of(device);

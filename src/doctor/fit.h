@@ -9,10 +9,16 @@ struct selection {
     strv hints;
 };
 
+struct setting_rule {
+    struct rule rule;
+    strv variables, arguments, message;
+};
+
 struct application {
     const char *name, *title;
     strv aliases, sources, instead;
-    notice_list refusals, warnings;
+    notice_list refusals, warnings, trials;
+    VEC(struct setting_rule) settings;
     VEC(struct selection) selections;
     strv remarks;
     error_list skipped; /* the other files that were refused on the way to it */

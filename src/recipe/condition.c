@@ -60,6 +60,7 @@ static unsigned facts_known_in(const char *file, const char *section)
         const char *file, *section;
         unsigned groups;
     } scopes[] = {
+        {"application", "run", FACTS_OPENCL | FACTS_COMMAND},
         {"application", "*", FACTS_MACHINE | FACTS_OPENCL},
         {"profile", "default", ASKED},
         {"profile", "refuse", UNSOLVED},

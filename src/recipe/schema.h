@@ -19,6 +19,7 @@ struct rule {
 enum value_kind {
     VALUE_TEXT,
     VALUE_TEMPLATE,
+    VALUE_ASSIGNMENT, /* NAME=TEMPLATE */
     VALUE_CONDITION,
     VALUE_VERSION,
     VALUE_RANGE,

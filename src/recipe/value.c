@@ -25,6 +25,10 @@ bool value_check(enum value_kind kind, const char *value, struct error *err)
     switch (kind) {
     case VALUE_TEMPLATE:
         return template_check(value, err);
+    case VALUE_ASSIGNMENT:
+        return template_check(value, err) &&
+               expect(str_match(value, "^[[:alpha:]_][[:alnum:]_]*=").count, value,
+                      "a variable with its value", "Write it like: NAME=VALUE", err);
     case VALUE_CONDITION:
         return condition_check(value, err);
     case VALUE_VERSION:

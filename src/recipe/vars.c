@@ -41,6 +41,7 @@ static const struct {
     {"opencl.type", FACTS_OPENCL, "gpu cpu other"},
     {"opencl.vendor", FACTS_OPENCL, "nvidia intel amd other"},
     {"opencl.pocl", FACTS_OPENCL, "yes no"},
+    {"opencl.clsetup_gpu", FACTS_OPENCL, "yes no"},
     {"opencl.version", FACTS_OPENCL, NULL},
     {"opencl.c_version", FACTS_OPENCL, NULL},
     {"opencl.feature", FACTS_OPENCL, "images out-of-order profiling fp64 fp16 svm subgroups none"},
@@ -48,12 +49,16 @@ static const struct {
     {"opencl.c_versions", FACTS_OPENCL, NULL},
     {"opencl.platform_name", FACTS_OPENCL, NULL},
     {"opencl.device_name", FACTS_OPENCL, NULL},
+    {"opencl.platform_key", FACTS_OPENCL, NULL},
+    {"opencl.device_key", FACTS_OPENCL, NULL},
     {"opencl.platform", FACTS_OPENCL, NULL},
     {"opencl.device", FACTS_OPENCL, NULL},
     {"opencl.gpu", FACTS_OPENCL, NULL},
     {"opencl.overall", FACTS_OPENCL, NULL},
     {"opencl.overall_gpu", FACTS_OPENCL, NULL},
     {"opencl.loader", FACTS_OPENCL, "ocl-icd khronos"},
+    {"command.program", FACTS_COMMAND, NULL},
+    {"command.word", FACTS_COMMAND, NULL},
 };
 
 void vars_add(var_list *vars, const char *name, const char *value)

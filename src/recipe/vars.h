@@ -11,6 +11,7 @@ enum fact_group {
     FACTS_VERSIONS = 1 << 3, /* of the choices, which a receipt keeps */
     FACTS_BUILD = 1 << 4,
     FACTS_OPENCL = 1 << 5,
+    FACTS_COMMAND = 1 << 6,
 };
 
 struct var {

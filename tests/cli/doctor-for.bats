@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# doctor --for: a CPU platform, and a PoCL with two NVIDIA GPUs that is as poor as the real one.
+# doctor --for: a CPU platform, and a PoCL with two NVIDIA GPUs that is as poor as a plain one.
 # shellcheck source=tests/cli/helpers.bash
 . "$BATS_TEST_DIRNAME/helpers.bash"
 
@@ -61,6 +61,26 @@ selects() {
         verdicts 1 $app refuses refuses
         says app-refuses "images, which this device does not have"
     done
+}
+
+@test "what was run on clsetup's GPU has a verdict, and all else stays likely" {
+    two_platforms
+    rm "$root/etc/OpenCL/vendors/a-cpu.icd"
+    verdicts 0 opencv fits-with-care{,}
+    says app-fits-with-care "can likely use" "optical flow" "OPENCV_OPENCL_DEVICE=:gpu:'gpu 1 of Tiny'"
+    export TINY_HAS=images
+    for app in opencv ffmpeg fluidx3d katago; do
+        verdicts 0 $app fits fits
+        says app-fits " works on "
+        lacks likely
+    done
+    for app in hashcat darktable; do
+        verdicts 0 $app fits-with-care{,}
+        says app-fits-with-care " works on " "clsetup run --for $app -- $app"
+        lacks likely
+    done
+    verdicts 0 geekbench fits fits
+    says app-fits "likely works on"
 }
 
 @test "queues, images and OpenCL C 2.0 are answered from the device" {

@@ -74,6 +74,11 @@ cuInit failed: out of memory|gpus-out-of-memory|CUDA_VISIBLE_DEVICES
 pocl-cuda.c:445:16: error: too few arguments to function 'cuCtxCreate_v4'|cuda-13-headers|clsetup install
 make[2]: *** [lib/CL/pocl_llvm_build.cc.o] Error 137|compiler-killed|fewer jobs
 CUDA_ERROR_INVALID_PTX: a PTX JIT compilation failed|invalid-ptx|clsetup compile
+CUDA_ERROR_INVALID_VALUE: invalid argument|pocl-aborts|clsetup install
+CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES: too many resources requested for launch|pocl-aborts|clsetup install
+Can't handle non-CUDA dependencies without queue threads|pocl-aborts|clsetup install
+[CUDA] Total constant buffer size 65540 exceeds 65536 allocated|pocl-aborts|clsetup install
+[AVHWDeviceContext @ 0x5581] No image support in OpenCL driver: unable to use OpenCL frames.|no-images|clsetup doctor --for images
 [CUDA] failed to open libdevice library file|libdevice-missing|keeps its own copy
 : CommandLine Error: Option 'add-wi-metadata' registered more than once!|icd-clash|names the pair
 E: Failed to fetch http://mirror.invalid/a.deb  404  Not Found|apt-lists-stale|apt-get update

@@ -46,11 +46,13 @@ complain() {
 }
 
 has() {
-    [[ $said == *"$1"* ]] || complain "missing: $1"
+    local text
+    for text in "$@"; do [[ $said == *"$text"* ]] || complain "missing: $text"; done
 }
 
 lacks() {
-    [[ $said != *"$1"* ]] || complain "unwanted: $1"
+    local text
+    for text in "$@"; do [[ $said != *"$text"* ]] || complain "unwanted: $text"; done
 }
 
 # json FILTER VALUE [FILE]: of the last output, or of the file.

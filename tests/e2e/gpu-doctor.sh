@@ -81,7 +81,8 @@ clsetup doctor --report
 
 step "what the device has and lacks"
 expect app-fits clsetup doctor --for out-of-order-queues --json
-refused 'NVIDIA.*has no images' clsetup doctor --for images
+expect 'hashcat works on .*NVIDIA' clsetup doctor --for hashcat
+expect app-fits clsetup doctor --for images --json
 refused 'NVIDIA.*no OpenCL C 2.0, only .*1.2.*3.0' clsetup doctor --for opencl-c-2.0
 mv pocl.icd $vendors
 
