@@ -193,16 +193,18 @@ static void __pocl_store_layer(ulong surface, int3 at, uint4 pixel, int bytes)
 
 static void __pocl_store_linear(ulong address, int3 at, uint4 pixel, int bytes)
 {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): each fact is a number */
+    global void *row = (global void *)address;
     if (bytes == 16)
-        ((global uint4 *)address)[at.x] = pixel;
+        ((global uint4 *)row)[at.x] = pixel;
     else if (bytes == 8)
-        ((global uint2 *)address)[at.x] = pixel.xy;
+        ((global uint2 *)row)[at.x] = pixel.xy;
     else if (bytes == 4)
-        ((global uint *)address)[at.x] = pixel.x;
+        ((global uint *)row)[at.x] = pixel.x;
     else if (bytes == 2)
-        ((global ushort *)address)[at.x] = pixel.x;
+        ((global ushort *)row)[at.x] = pixel.x;
     else
-        ((global uchar *)address)[at.x] = pixel.x;
+        ((global uchar *)row)[at.x] = pixel.x;
 }
 
 #define PACKED(PACK, STORE, INSIDE, ...)                                                           \

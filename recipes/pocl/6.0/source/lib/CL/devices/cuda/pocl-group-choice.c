@@ -43,7 +43,7 @@ void pocl_cuda_choose_group(const size_t global[3], size_t most, size_t deepest,
     for (const unsigned *z = deep.values; z < deep.values + deep.count; z++)
         for (const unsigned *y = down.values; y < down.values + down.count; y++)
             for (const unsigned *x = across.values;
-                 x < across.values + across.count && *x * *y * *z <= most; x++) {
+                 x < across.values + across.count && (size_t)*x * *y * *z <= most; x++) {
                 const float worth =
                     worth_of(*x, *x * *y * *z, for_images ? IMAGE_WIDTH : IDEAL_ITEMS);
                 if (worth > best) {

@@ -117,12 +117,12 @@ static CUresult copy_in_bands(CUstream stream, struct pocl_cuda_pixels to, const
         return error;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): only CUDA follows it */
     const struct pocl_cuda_pixels band = {.type = CU_MEMORYTYPE_DEVICE, .first = (char *)buffer};
-    if (pixel)
+    if (!from)
         error = pocl_cuda_wide_fill(stream, buffer, rows * row_bytes, pixel, pixel_bytes);
     for (size_t z = 0; z < region[2] && !error; z++)
         for (size_t y = 0; y < region[1] && !error; y += rows) {
             const size_t part[] = {region[0], rows < region[1] - y ? rows : region[1] - y, 1};
-            if (!pixel)
+            if (from)
                 error = copy_region(stream, band, AT(to.image, from, y, z), part);
             error = error ?: copy_region(stream, AT(to.image, to.origin, y, z), band, part);
         }

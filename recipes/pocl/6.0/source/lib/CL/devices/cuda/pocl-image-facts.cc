@@ -21,12 +21,12 @@ namespace
 struct Fact {
     std::string name;
     int image, sampler;
-
-    bool operator<(const Fact &other) const
-    {
-        return std::tie(name, image, sampler) < std::tie(other.name, other.image, other.sampler);
-    }
 };
+
+bool operator<(const Fact &a, const Fact &b)
+{
+    return std::tie(a.name, a.image, a.sampler) < std::tie(b.name, b.image, b.sampler);
+}
 
 /* What an operand can be. Arguments are counted from a kernel's own first. */
 struct Origins {
