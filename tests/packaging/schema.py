@@ -35,7 +35,7 @@ def in_source():
                 marks = "required" if "VALUE_FORMAT" in rest else rest.rsplit(",", 1)[1]
                 yield describe(kind or "profile", section, name, marks)
     for fact in re.findall(r'^    \{"([\w.]+)",', (SOURCE / "recipe/vars.c").read_text(), re.M):
-        if not fact.startswith("opencl."):  # only knowledge/ has a device to ask
+        if not fact.startswith(("opencl.", "command.")):  # only an application's file has those
             yield f"fact: {fact}"
 
 
