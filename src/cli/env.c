@@ -44,8 +44,7 @@ static bool suit_application(const struct context *context, strv *argv, strv *en
     struct application application;
     if (!application_find(context->config, context->options.application, &application, err))
         return false;
-    struct trial listing = {.loader = LOADER_NAME, .env = *env, .list_only = true};
-    trials_run((trial_list){&(struct trial *){&listing}, 1});
+    const struct trial listing = trial_listing(*env);
     if (!listing.platforms.count || !listing.platforms.items->devices.count)
         return FAIL(err, ERROR_FAILED, "To find out why, run: clsetup doctor",
                     "the install has no device for %s", application.title);

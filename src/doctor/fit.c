@@ -130,9 +130,9 @@ static struct finding verdict_on(const struct application *application, var_list
     const strv limits = messages_of(application->warnings, vars, &finding);
     finding.id = limits.count ? "app-fits-with-care" : "app-fits";
     finding.severity = limits.count ? SEVERITY_WARNING : SEVERITY_OK;
-    const char *verb = results.count  ? "works on"
-                       : limits.count ? "can likely use"
-                                      : "likely works on";
+    const char *verb = "works on";
+    if (!results.count)
+        verb = limits.count ? "can likely use" : "likely works on";
     const char *verdict = str_fmt("%s %s %s%s.", application->title, verb, device,
                                   limits.count ? ", with limits" : "");
     finding.message = strv_join(strv_concat(STRV(verdict), strv_concat(results, limits)), " ");

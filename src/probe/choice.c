@@ -49,8 +49,7 @@ bool device_choose(const char *wanted, const char *vendors, const char *scratch,
     *choice = (struct device_choice){.env = scratch_env(scratch, env_current())};
     if (vendors)
         choice->env = env_with_vendors(choice->env, vendors);
-    struct trial listing = {.loader = LOADER_NAME, .env = choice->env, .list_only = true};
-    trials_run((trial_list){&(struct trial *){&listing}, 1});
+    const struct trial listing = trial_listing(choice->env);
     strv others = {0};
     if (find(listing.platforms, wanted ?: "gpu", choice, &others) ||
         (!wanted && find(listing.platforms, "", choice, &others)))

@@ -91,3 +91,10 @@ void trials_run(trial_list trials)
         }
     }
 }
+
+struct trial trial_listing(strv env)
+{
+    struct trial listing = {.loader = LOADER_NAME, .env = env, .list_only = true};
+    trials_run((trial_list){&(struct trial *){&listing}, 1});
+    return listing;
+}

@@ -21,6 +21,8 @@ typedef VEC(struct trial *) trial_list;
 
 /* Side by side. The device that a child died on has that death as its problem. */
 void trials_run(trial_list trials);
+/* What the system's loader lists for a program with that environment. */
+struct trial trial_listing(strv env);
 
 /* The child's side. Arguments: "list" or "try", the loader or "", and the libraries. */
 probe_fn trial_probe;

@@ -8,9 +8,7 @@
 static bool binary_has(cl_program program, const char *text)
 {
     size_t size = 0;
-    OK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, NULL));
-    unsigned char *binary = malloc(size);
-    OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL));
+    unsigned char *binary = binary_of(program, &size);
     const bool found = memmem(binary, size, text, strlen(text));
     free(binary);
     return found;

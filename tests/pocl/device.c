@@ -75,6 +75,14 @@ const char *log_of(cl_program program)
     return log;
 }
 
+unsigned char *binary_of(cl_program program, size_t *size)
+{
+    OK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(*size), size, NULL));
+    unsigned char *binary = malloc(*size);
+    OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL));
+    return binary;
+}
+
 cl_kernel kernel_in(cl_program program)
 {
     cl_int status = 0;

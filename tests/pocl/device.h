@@ -37,6 +37,8 @@ cl_event user_event(void);
 cl_int status_of(cl_event event);
 cl_program program_of(const char *source);
 const char *log_of(cl_program program);
+/* The caller frees it. */
+unsigned char *binary_of(cl_program program, size_t *size);
 /* The kernel "k" of a program that is built, or of this source. */
 cl_kernel kernel_in(cl_program program);
 cl_kernel kernel_of(const char *source);

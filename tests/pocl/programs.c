@@ -164,9 +164,7 @@ static void build_binary_twice(const char *options, cl_int right)
     cl_program first = program_of("kernel void k(global int *v) { *v = V; }");
     OK(clBuildProgram(first, 0, NULL, options, NULL, NULL));
     size_t size = 0;
-    OK(clGetProgramInfo(first, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, NULL));
-    unsigned char *binary = malloc(size);
-    OK(clGetProgramInfo(first, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL));
+    unsigned char *binary = binary_of(first, &size);
     cl_program second = clCreateProgramWithBinary(context, 1, &device, &size,
                                                   (const unsigned char *[]){binary}, NULL, NULL);
     free(binary);
