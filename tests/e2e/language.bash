@@ -54,6 +54,11 @@ code_suits_the_gpu() {
     lacks .u8 'typedef struct { float all[200]; } row; *(global row *)x = ((global row *)x)[1]'
     expect 'membar\.cta' ptx_of 'x[0] = 1; mem_fence(CLK_LOCAL_MEM_FENCE); x[1] = 2'
     expect 'cvt\.rni\.u32\.f32' ptx_of '*(global uchar *)x = convert_uchar_sat_rte(x[1])'
+    echo 'kernel void k(global int *v, int a, int b, int c) {
+        if (a > 0 && ((a * b + c) ^ (a * c - b)) * (b + 3) + a > b) *v = v[a];
+    }' >guard.cl
+    # The load has one guard, not two.
+    expect '^1$' grep -c '@.* bra' <(ptx_of_file guard.cl)
     echo 'kernel void k(global float *x, image2d_t image, int n) {
         float sum = 0;
         for (int i = 0; i < n; i++) sum += read_imagef(image, (int2)(i, 0)).x;

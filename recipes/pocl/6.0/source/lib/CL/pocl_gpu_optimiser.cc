@@ -6,6 +6,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace
@@ -19,6 +20,7 @@ enum : unsigned {
     REGISTER_BYTES = 255 * 4,
     /* The instructions that are cheaper than a branch. */
     BRANCH_WORTH = 6,
+    TEST_WORTH = 12,
 };
 
 struct LoopBody {
@@ -102,6 +104,40 @@ struct UnrollForOverlap : llvm::PassInfoMixin<UnrollForOverlap> {
     }
 };
 
+bool isCheap(const llvm::Instruction &instruction)
+{
+    return instruction.getType()->isIntegerTy() &&
+           !llvm::isa<llvm::CallInst, llvm::LoadInst>(instruction) &&
+           llvm::isSafeToSpeculativelyExecute(&instruction);
+}
+
+/* The right side of an `&&` or `||`. */
+bool isCheapSecondTest(const llvm::BasicBlock &block)
+{
+    const llvm::BasicBlock *first = block.getSinglePredecessor();
+    const llvm::Instruction *branch = block.getTerminator();
+    const auto isShared = [first](const llvm::BasicBlock *next) {
+        return llvm::is_contained(llvm::successors(first), next);
+    };
+    return first && branch->getNumSuccessors() == 2 && block.size() <= TEST_WORTH &&
+           llvm::any_of(llvm::successors(&block), isShared) &&
+           std::all_of(block.begin(), branch->getIterator(), isCheap);
+}
+
+/* The driver overlaps loads that have one guard each, but waits for a load behind two. SimplifyCFG
+ * joins two tests only if little is left between them. */
+struct HoistSecondTests : llvm::PassInfoMixin<HoistSecondTests> {
+    static llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &)
+    {
+        for (llvm::BasicBlock &block : function)
+            if (isCheapSecondTest(block)) {
+                llvm::BasicBlock *first = block.getSinglePredecessor();
+                llvm::hoistAllInstructionsInto(first, first->getTerminator(), &block);
+            }
+        return llvm::PreservedAnalyses::none();
+    }
+};
+
 /* Two calls that became one would choose their image as they run, which is slow. */
 void keepImagesApart(llvm::Function &function)
 {
@@ -131,6 +167,7 @@ void runPasses(llvm::Module &module, llvm::TargetMachine *machine, bool last)
     if (last)
         builder.registerVectorizerStartEPCallback([](llvm::FunctionPassManager &passes,
                                                      llvm::OptimizationLevel) {
+            passes.addPass(HoistSecondTests());
             passes.addPass(
                 llvm::SimplifyCFGPass(llvm::SimplifyCFGOptions().bonusInstThreshold(BRANCH_WORTH)));
             passes.addPass(UnrollForOverlap());
