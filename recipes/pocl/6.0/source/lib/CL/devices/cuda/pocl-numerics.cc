@@ -13,9 +13,10 @@
 
 bool chooseDenormals(llvm::Module &module)
 {
+    /* Clang 14 leaves the mode for floats as it was. */
     for (const llvm::Function &function : module)
         if (pocl::isKernelToProcess(function) &&
-            function.getDenormalMode(llvm::APFloat::IEEEsingle()) == llvm::DenormalMode::getIEEE())
+            function.getDenormalMode(llvm::APFloat::IEEEdouble()) == llvm::DenormalMode::getIEEE())
             return false;
     for (llvm::Function &function : module)
         function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
