@@ -73,7 +73,7 @@ sed -i /^refuse/d $settings
 step "what the series mends"
 export OCL_ICD_VENDORS=$PWD/vendors/ FAKE_CUDA_VERBOSE=1
 each_wsl expect '^37 of 37 are right' "$checkout/build/pocl-tests"
-expect '^32 of 32 are right' env "POCL_CACHE_DIR=$PWD/cold" "$checkout/build/pocl-tests" cuda
+expect '^34 of 34 are right' env "POCL_CACHE_DIR=$PWD/cold" "$checkout/build/pocl-tests" cuda
 expect '^4 of 4 are right' "$checkout/build/pocl-tests" wsl
 POCL_CUDA_PINNED_MIB=0 expect '^2 of 2 are right' "$checkout/build/pocl-tests" large-copies sub-buffer
 echo 'gpu 8 6 Second GPU' >>$settings

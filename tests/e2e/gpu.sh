@@ -61,7 +61,7 @@ expect 'on NVIDIA.*status 0, 0 wrong' clblast "$platform"
 
 step "what the series mends"
 each_wsl expect '^37 of 37 are right' clsetup run -- "$checkout/build/pocl-tests"
-expect '^44 of 44 are right' clsetup run -- "$checkout/build/pocl-tests" cuda gpu
+expect '^46 of 46 are right' clsetup run -- "$checkout/build/pocl-tests" cuda gpu
 [[ $profile != wsl-nvidia ]] || expect '^4 of 4 are right' clsetup run -- "$checkout/build/pocl-tests" wsl
 
 step "every shape of the SGEMM that a GPU holds, and bench"

@@ -4,6 +4,9 @@
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
 
 static bool binary_has(cl_program program, const char *text)
 {
@@ -126,4 +129,53 @@ void early_conclusions(void)
     read_back(count, sizeof(result), (void *)&result);
     EQUAL(result, 64);
     EQUAL(result_at_release, 0);
+}
+
+enum {
+    MILLISECOND = 1000 * 1000,
+    SECOND = 1000 * MILLISECOND,
+};
+
+/* What PoCL's clock shows, or 0 for the real time. */
+static atomic_llong own_time;
+
+/* Takes the place of the C library's too. */
+int clock_gettime(clockid_t clock, struct timespec *time)
+{
+    const long long now = own_time;
+    if (!now || clock != CLOCK_MONOTONIC_RAW)
+        return (int)syscall(SYS_clock_gettime, clock, time);
+    *time = (struct timespec){now / SECOND, now % SECOND};
+    return 0;
+}
+
+/* While a thread keeps waiting for a queue, the device's own thread leaves the queue alone. It
+ * takes over again after a pause. */
+void attended_queues(void)
+{
+    cl_kernel kernel = kernel_of("kernel void k(global int *v) { ++*v; }");
+    cl_mem count = number_of(0);
+    launch(kernel, count, 1);
+    struct timespec start;
+    clock_gettime(CLOCK_MONOTONIC_RAW, &start);
+    own_time = start.tv_sec * SECOND + start.tv_nsec;
+    cl_event event = NULL;
+    /* It has just looked at the queue. */
+    OK(clEnqueueMarker(queue, &event));
+    while (status_of(event) != CL_COMPLETE)
+        usleep(100);
+    for (int i = 0; i < 60; i++) {
+        own_time += MILLISECOND / 10;
+        OK(clReleaseEvent(event));
+        OK(clEnqueueMarker(queue, &event));
+        OK(clWaitForEvents(1, &event));
+    }
+    OK(clReleaseEvent(event));
+    OK(clEnqueueMarker(queue, &event));
+    usleep(20 * 1000);
+    EQUAL(status_of(event), CL_SUBMITTED);
+    own_time = 0;
+    while (status_of(event) != CL_COMPLETE)
+        usleep(100);
+    OK(clReleaseEvent(event));
 }

@@ -63,7 +63,7 @@ void rotations(void), least_integer(void), fourth_dimension(void), native_lanes(
 void null_pointers(void), low_bytes(void), largest_numbers(void);
 void old_versions(void), many_programs(void), library(void), own_overloads(void), build_log(void),
     stale_binary(void), features(void);
-void cached_builds(void), built_twice(void), queries(void);
+void cached_builds(void), built_twice(void), queries(void), versioned_extensions(void);
 void large_kernel(void), constant_arguments(void), constant_tables(void), aligned_arguments(void),
     byte_pairs(void), tall_grids(void), chosen_groups(void);
 void user_events(void), two_queues(void), callbacks(void), cancelled_commands(void),
@@ -80,4 +80,4 @@ void image_types(void), whole_formats(void), float_formats(void), chosen_images(
 void inline_ptx(void), newer_instructions(void), nv_options(void), register_limit(void),
     quiet_builds(void), vendor_override(void);
 void unused_code(void), whole_binaries(void), long_copies(void), group_shapes(void),
-    allocations(void), early_conclusions(void);
+    allocations(void), early_conclusions(void), attended_queues(void);

@@ -89,6 +89,8 @@ static const struct test {
     {"group-shapes", group_shapes, "cuda"},
     {"allocations", allocations, "cuda"},
     {"early-conclusions", early_conclusions, "cuda"},
+    {"attended-queues", attended_queues, "cuda"},
+    {"versioned-extensions", versioned_extensions, "cuda"},
     {"aligned-arguments", aligned_arguments, "gpu"},
     {"printing", printing, "gpu"},
     {"ordered-atomics", ordered_atomics, "gpu"},

@@ -99,6 +99,25 @@ void features(void)
     kernel_of(source);
 }
 
+/* The two lists of extensions name the same ones. */
+void versioned_extensions(void)
+{
+    cl_name_version listed[100];
+    size_t size = 0;
+    OK(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof(listed), listed, &size));
+    const size_t count = size / sizeof(*listed);
+    char *names = strdup(text_of(CL_DEVICE_EXTENSIONS));
+    size_t named = 0;
+    for (const char *name = strtok(names, " "); name; name = strtok(NULL, " "), named++) {
+        size_t matches = 0;
+        for (size_t i = 0; i < count; i++)
+            matches += strcmp(listed[i].name, name) == 0;
+        equal(__FILE__, __LINE__, name, (long long)matches, 1);
+    }
+    EQUAL(named, count);
+    free(names);
+}
+
 void queries(void)
 {
     EQUAL(strstr(text_of(CL_DEVICE_EXTENSIONS), "cl_khr_device_uuid cl_khr_pci_bus_info") != NULL,

@@ -20,6 +20,11 @@ enum {
     /* Each such job has its end recorded, so that a thread that waits can conclude up to there
      * while the GPU is at the rest. */
     MILESTONE = 32,
+    /* A stream is attended once threads have waited for it this long, with no longer pause. */
+    ATTENDANCE_NS = 8 * TICK_NS,
+    PAUSE_NS = 2 * TICK_NS,
+    /* How often the keeper looks at it then. */
+    SLOW_TICK_NS = 16 * TICK_NS,
     SECOND_NS = 1000 * 1000 * 1000,
 };
 
@@ -64,6 +69,7 @@ struct pocl_cuda_stream {
     struct jobs open, line; /* all that are not done; those that are issued */
     uint64_t submitted, issued, reached;
     uint64_t last_watched, issued_at_tick;
+    uint64_t first_wait, last_wait, last_tick; /* times */
     /* One thread at a time concludes its jobs, and so in order. A callback can nest. */
     pthread_t concluder;
     unsigned concluding;
@@ -381,10 +387,30 @@ static bool see_further(const struct pocl_cuda_stream *stream)
     return ended;
 }
 
+static void note_wait(struct pocl_cuda_stream *stream)
+{
+    const uint64_t now = pocl_gettimemono_ns();
+    if (now - stream->last_wait > PAUSE_NS)
+        stream->first_wait = now;
+    stream->last_wait = now;
+}
+
+/* A thread that keeps waiting concludes the jobs itself, and the keeper would only be in its way at
+ * the driver's lock. */
+static bool is_attended(const struct pocl_cuda_stream *stream, uint64_t now)
+{
+    return now - stream->last_wait <= PAUSE_NS &&
+           stream->last_wait - stream->first_wait >= ATTENDANCE_NS;
+}
+
 /* Concludes what the GPU has done of a stream. True if there was any. What nobody watches is left
  * to a thread that keeps submitting, which would lose more by meeting this one at PoCL's locks. */
 static bool tend(struct pocl_cuda_stream *stream)
 {
+    const uint64_t now = pocl_gettimemono_ns();
+    if (is_attended(stream, now) && now - stream->last_tick < SLOW_TICK_NS)
+        return false;
+    stream->last_tick = now;
     const uint64_t last = stream->issued;
     const bool fed = last != stream->issued_at_tick;
     bool any = false;
@@ -469,7 +495,8 @@ static struct pocl_cuda_job *milestone_before(const struct pocl_cuda_job *job)
 
 static void wait_for(struct pocl_cuda_job *job)
 {
-    keep(job);
+    if (keep(job)->stream)
+        note_wait(job->stream);
     while (!is_over(job)) {
         struct pocl_cuda_job *first = job->state == ISSUED ? TAILQ_FIRST(&job->stream->line) : NULL;
         /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that the line has moved on */
