@@ -90,7 +90,7 @@ void wrapRotations(llvm::Module &module)
         }
 }
 
-/* LLVM 14 has no instruction that makes two halves of a float, or a float of them. */
+/* LLVM 14 and 17 have no instruction that makes two halves of a float, or a float of them. */
 void castHalvesAsIntegers(llvm::Module &module)
 {
     for (llvm::Function &function : module)
