@@ -495,7 +495,8 @@ static struct pocl_cuda_job *milestone_before(const struct pocl_cuda_job *job)
 
 static void wait_for(struct pocl_cuda_job *job)
 {
-    if (keep(job)->stream)
+    keep(job);
+    if (job->submitted)
         note_wait(job->stream);
     while (!is_over(job)) {
         struct pocl_cuda_job *first = job->state == ISSUED ? TAILQ_FIRST(&job->stream->line) : NULL;
