@@ -162,8 +162,8 @@ void attended_queues(void)
     cl_event event = NULL;
     /* It has just looked at the queue. */
     OK(clEnqueueMarker(queue, &event));
-    while (status_of(event) != CL_COMPLETE)
-        usleep(100);
+    poll_until_over(event);
+    EQUAL(status_of(event), CL_COMPLETE);
     for (int i = 0; i < 60; i++) {
         own_time += MILLISECOND / 10;
         OK(clReleaseEvent(event));
@@ -175,7 +175,7 @@ void attended_queues(void)
     usleep(20 * 1000);
     EQUAL(status_of(event), CL_SUBMITTED);
     own_time = 0;
-    while (status_of(event) != CL_COMPLETE)
-        usleep(100);
+    poll_until_over(event);
+    EQUAL(status_of(event), CL_COMPLETE);
     OK(clReleaseEvent(event));
 }

@@ -60,6 +60,12 @@ cl_int status_of(cl_event event)
     return status;
 }
 
+void poll_until_over(cl_event event)
+{
+    while (status_of(event) > CL_COMPLETE)
+        usleep(100);
+}
+
 cl_program program_of(const char *source)
 {
     cl_int status = 0;

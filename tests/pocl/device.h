@@ -35,6 +35,8 @@ cl_uint holders_of_context(void);
 void wait_for_holders(cl_uint count);
 cl_event user_event(void);
 cl_int status_of(cl_event event);
+/* Without any call that blocks. */
+void poll_until_over(cl_event event);
 cl_program program_of(const char *source);
 const char *log_of(cl_program program);
 /* The caller frees it. */

@@ -19,13 +19,6 @@ static cl_event append(cl_command_queue to, cl_mem number, cl_int digit, cl_uint
     return event;
 }
 
-/* Without any call that blocks. */
-static void poll_until_over(cl_event event)
-{
-    while (status_of(event) > CL_COMPLETE)
-        usleep(100);
-}
-
 void user_events(void)
 {
     cl_mem number = number_of(0);
