@@ -3,7 +3,7 @@
 #include "base/fs.h"
 #include "knowledge/explain.h"
 
-/* cli/findings.c puts the cause before this, where the output has a message that is known. */
+/* terminal/findings.c puts the cause before this, where the output has a message that is known. */
 static const char *const BUILD_HINT =
     "The first error above is where it stopped, and the log has the whole output. If files of the "
     "work folder were damaged, --rebuild starts from the source again.";

@@ -1,4 +1,4 @@
-/* A function that can fail returns false and fills one of these. Only cli/ prints it. */
+/* A function that can fail returns false and fills one of these. Only cli_main() prints it. */
 #pragma once
 
 #include "base/str.h"

@@ -1,7 +1,8 @@
 #include "bench/bench.h"
 #include "base/fs.h"
-#include "cli/progress.h"
-#include "cli/screen.h"
+#include "cli/cli.h"
+#include "terminal/progress.h"
+#include "terminal/screen.h"
 
 #include <math.h>
 

@@ -3,10 +3,10 @@
 #include "base/interrupt.h"
 #include "base/secret.h"
 #include "base/text.h"
-#include "cli/findings.h"
-#include "cli/progress.h"
-#include "cli/screen.h"
 #include "cli/table.h"
+#include "terminal/findings.h"
+#include "terminal/progress.h"
+#include "terminal/screen.h"
 
 #include <errno.h>
 

@@ -1,7 +1,8 @@
 #include "base/fs.h"
 #include "base/text.h"
-#include "cli/findings.h"
+#include "cli/cli.h"
 #include "doctor/blame.h"
+#include "terminal/findings.h"
 
 bool command_compile(struct context *context, struct error *err)
 {

@@ -1,5 +1,6 @@
-#include "cli/planning.h"
-#include "cli/screen.h"
+#include "cli/cli.h"
+#include "terminal/screen.h"
+#include "workflow/planning.h"
 
 /* One line for each value, or one for `otherwise`. */
 static void print_rows(const char *name, strv values, const char *otherwise)

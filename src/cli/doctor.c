@@ -1,6 +1,7 @@
-#include "cli/findings.h"
-#include "cli/visit.h"
+#include "cli/cli.h"
 #include "doctor/fit.h"
+#include "terminal/findings.h"
+#include "workflow/inspection.h"
 
 static bool check_options(const struct options *options, struct error *err)
 {
@@ -20,16 +21,16 @@ static bool check_options(const struct options *options, struct error *err)
 
 /* What is wrong with the machine, and then the verdicts. */
 static finding_list for_application(const struct application *application,
-                                    const struct visit *visit)
+                                    const struct inspection *inspection)
 {
     finding_list findings = {0};
-    FOR_EACH (finding, visit->diagnosis.findings) {
+    FOR_EACH (finding, inspection->diagnosis.findings) {
         PUSH(findings, *finding);
         findings.items[findings.count - 1].detail |=
             finding->severity < SEVERITY_NOTE && !str_eq(finding->id, "program-works");
     }
     const finding_list verdicts =
-        application_fit(application, &visit->planning.facts, visit->diagnosis.platforms);
+        application_fit(application, &inspection->planning.facts, inspection->diagnosis.platforms);
     FOR_EACH (verdict, verdicts)
         PUSH(findings, *verdict);
     return findings;
@@ -39,18 +40,19 @@ bool command_doctor(struct context *context, struct error *err)
 {
     const struct options *options = &context->options;
     struct application application = {0};
-    struct visit visit;
+    struct inspection inspection;
     if (!check_options(options, err) ||
         (options->application &&
          !application_find(context->config, options->application, &application, err)) ||
-        !visit_examine(context, &visit, err) || (options->fix && !visit_fix(context, &visit, err)))
+        !inspection_make(context, &inspection, err) ||
+        (options->fix && !command_doctor_fix(context, &inspection, err)))
         return false;
-    visit_add_remarks(&visit, application.skipped, application.remarks);
-    finding_list findings = visit.diagnosis.findings;
+    inspection_add_remarks(&inspection, application.skipped, application.remarks);
+    finding_list findings = inspection.diagnosis.findings;
     if (options->application)
-        findings = for_application(&application, &visit);
+        findings = for_application(&application, &inspection);
     if (options->report)
-        visit_report(context, &visit, findings);
+        command_doctor_report(context, &inspection, findings);
     else if (!options->fix)
         findings_show(context, findings);
     size_t errors = 0;

@@ -1,8 +1,9 @@
 /* `env` and `run`: showing programs one install and nothing else. */
 #include "base/env.h"
-#include "cli/screen.h"
+#include "cli/cli.h"
 #include "doctor/cure.h"
 #include "probe/trial.h"
+#include "terminal/screen.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,8 @@
 #include "knowledge/explain.h"
 #include "base/fs.h"
-#include "cli/findings.h"
-#include "cli/screen.h"
+#include "cli/cli.h"
+#include "terminal/findings.h"
+#include "terminal/screen.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,6 +1,7 @@
-#include "cli/execute.h"
-#include "cli/screen.h"
+#include "cli/cli.h"
 #include "detect/detect.h"
+#include "terminal/screen.h"
+#include "workflow/execute.h"
 
 static const char *offline_install(const struct context *context, const struct planning *planning)
 {

@@ -1,17 +1,17 @@
 /* `doctor --fix` */
-#include "cli/execute.h"
-#include "cli/findings.h"
-#include "cli/outcome.h"
-#include "cli/screen.h"
-#include "cli/visit.h"
+#include "cli/cli.h"
+#include "terminal/findings.h"
+#include "terminal/screen.h"
+#include "workflow/execute.h"
+#include "workflow/inspection.h"
 
-static bool repair(struct context *context, struct visit *visit, struct error *err)
+static bool repair(struct context *context, struct inspection *inspection, struct error *err)
 {
-    struct planning *planning = &visit->planning;
+    struct planning *planning = &inspection->planning;
     struct plan_request *request = &planning->request;
-    const struct diagnosis *diagnosis = &visit->diagnosis;
-    if (visit->store_error.message) {
-        *err = visit->store_error;
+    const struct diagnosis *diagnosis = &inspection->diagnosis;
+    if (inspection->store_error.message) {
+        *err = inspection->store_error;
         return false;
     }
     request->closed_folders = places_closed(diagnosis->repairs, (strv){0});
@@ -43,22 +43,23 @@ static strv what_was_done(const struct diagnosis *diagnosis, const char *uninsta
     return lines;
 }
 
-bool visit_fix(struct context *context, struct visit *visit, struct error *err)
+bool command_doctor_fix(struct context *context, struct inspection *inspection, struct error *err)
 {
     const struct options *options = &context->options;
-    findings_show(context, visit->diagnosis.findings);
-    if (!visit->diagnosis.repairs.count && !visit->diagnosis.packages.count) {
+    findings_show(context, inspection->diagnosis.findings);
+    if (!inspection->diagnosis.repairs.count && !inspection->diagnosis.packages.count) {
         json_object_set_new(context->json, "steps", json_array());
         screen_tell(options, STRV("There is nothing here that --fix can repair."));
         return true;
     }
-    if (!repair(context, visit, err))
+    if (!repair(context, inspection, err))
         return false;
     if (options->dry_run)
         return true;
-    screen_tell(options, what_was_done(&visit->diagnosis, outcome_command(context, "uninstall")));
-    if (!visit_examine(context, visit, err))
+    screen_tell(options,
+                what_was_done(&inspection->diagnosis, places_command(context, "uninstall")));
+    if (!inspection_make(context, inspection, err))
         return false;
-    findings_show(context, visit->diagnosis.findings);
+    findings_show(context, inspection->diagnosis.findings);
     return true;
 }

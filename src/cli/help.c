@@ -1,5 +1,5 @@
-#include "cli/screen.h"
 #include "cli/table.h"
+#include "terminal/screen.h"
 
 static void print_commands(void)
 {

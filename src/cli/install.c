@@ -1,100 +1,7 @@
-#include "base/fs.h"
-#include "base/version.h"
-#include "cli/execute.h"
-#include "cli/outcome.h"
-#include "cli/shortfall.h"
-#include "cli/verdict.h"
-
-static const char *choice_list(const struct choices *choices)
-{
-    return str_fmt("PoCL %s, LLVM %s, CUDA %s", choices->pocl.version ?: "none",
-                   version_major(choices->llvm.version) ?: "none", choices->cuda.version ?: "none");
-}
-
-/* The plan had to guess at what the packages would bring. */
-static bool plan_again(const struct context *context, struct planning *planning, struct error *err)
-{
-    const char *agreed = choice_list(&planning->plan.choices);
-    if (!planning_look(context, planning, err) || !planning_survey(context, planning, err) ||
-        !plan_make(&planning->facts, &planning->request, &planning->plan, err))
-        return false;
-    const struct plan *plan = &planning->plan;
-    if (plan->packages.names.count)
-        return FAIL(err, ERROR_UNFIT, "'clsetup detect' shows what is missing.",
-                    "the packages are installed, but did not bring all that is needed: the plan "
-                    "would still install %s",
-                    strv_join(plan->packages.names, " "));
-    return str_eq(agreed, choice_list(&plan->choices)) ||
-           FAIL(err, ERROR_UNFIT, "Run the command again to see the new plan.",
-                "with the packages installed, the choice is %s, not %s",
-                choice_list(&plan->choices), agreed);
-}
-
-static bool execute(struct context *context, struct planning *planning, struct run *run,
-                    struct error *err)
-{
-    const struct plan *plan = &planning->plan;
-    if (!journal_open(&context->journal, context->places.logs, "install", err))
-        return false;
-    planning_print(context->journal.log, planning, true);
-    if (!execute_get_root(context, planning, err))
-        return false;
-    if (plan->packages.names.count) {
-        /* The run has root now, whether or not the rest of the plan would ask for it. */
-        planning->request.has_root = true;
-        if (!apply_steps(run, (step_list){plan->steps.items, 1}, err) ||
-            !plan_again(context, planning, err))
-            return false;
-    }
-    if (plan->generation)
-        run->verification.rates = planning->survey.last.rates;
-    const bool ok = apply_steps(run, plan->steps, err);
-    if (plan->generation)
-        verdict_record(context, planning, run, ok, err);
-    return ok;
-}
-
-/* A generation that only replaces damaged files is the same build, with the same faults. */
-static struct failure inherited_failure(const struct planning *planning)
-{
-    const struct generation *old = planning->request.installed.generation;
-    const struct plan *plan = &planning->plan;
-    const bool same = old && !plan->afresh && str_eq(old->receipt.build.key, plan->build.key);
-    return same ? planning->survey.last.broken : (struct failure){0};
-}
-
-/* Saves the proof of the new generation, with the entry that leads to it. Fails if a failure of
- * the one before stands for it too. */
-static bool remember(const struct context *context, struct planning *planning,
-                     const struct run *run, struct error *err)
-{
-    const struct failure inherited = inherited_failure(planning);
-    const bool checked = run->verification.checks.count;
-    if (!(checked || inherited.why) || !planning_survey(context, planning, &(struct error){0}) ||
-        planning->request.store.current != run->generation)
-        return true;
-    planning->survey.last.broken = inherited;
-    if (checked)
-        verdict_record(context, planning, run, true, err);
-    else
-        verdict_save(context, planning);
-    return verdict_clear(context, planning, err);
-}
-
-/* What a failure has left of a new generation. */
-static void explain_state(const struct run *run, struct error *err)
-{
-    const struct store *before = &run->request->store;
-    struct store now;
-    if (!store_read(before->prefix, &now, &(struct error){0}))
-        return;
-    const char *state = "Nothing was registered: OpenCL is as it was.";
-    if (now.current != before->current && now.current == run->generation)
-        state = str_fmt("Generation %ld is in place. The same command does the rest.", now.current);
-    else if (now.current != before->current)
-        return;
-    err->hint = str_fmt("%s\n%s", state, err->hint ?: "");
-}
+#include "cli/cli.h"
+#include "workflow/execute.h"
+#include "workflow/installing.h"
+#include "workflow/outcome.h"
 
 bool command_install(struct context *context, struct error *err)
 {
@@ -120,24 +27,8 @@ bool command_install(struct context *context, struct error *err)
         return false;
     context->json = json_deep_copy(agreed);
     const double started = clock_seconds();
-    bool ok = !plan->steps.count || execute(context, &planning, &run, err);
-    const bool checked = run.verification.checks.count;
-    if (plan->generation && !checked) {
-        run.generation = plan->generation->number;
-        run.verification.library = path_join(plan->generation->dir, plan->build.library);
-        run.verification.platform = planning.survey.last.platform;
-        run.verification.checks = planning.survey.last.checks;
-    }
-    if (!ok && checked && !plan->generation)
-        explain_state(&run, err);
-    const char *state = options->no_verify ? "unverified" : "verified";
-    if (plan->generation) {
-        ok = ok && verdict_clear(context, &planning, err);
-        state = verdict_word(&planning.survey.last);
-        shortfall_tell_active(context, &planning);
-    } else if (ok && run.generation) {
-        ok = remember(context, &planning, &run, err);
-    }
+    const char *state = NULL;
+    const bool ok = installing_run(context, &planning, &run, &state, err);
     outcome_checks(context->json, ok, &run.verification);
     if (ok)
         outcome_installed(context, &run, state, clock_seconds() - started);

@@ -177,8 +177,3 @@ bool options_parse(strv args, const struct command **command, struct options *op
            FAIL(err, ERROR_INPUT, hint, "%s takes no argument, but got '%s'", (*command)->name,
                 options->arguments.items[0]);
 }
-
-bool options_name_machine(const struct options *options)
-{
-    return options->sysroot || options->facts;
-}

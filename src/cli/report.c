@@ -1,8 +1,9 @@
 /* `doctor --report` */
 #include "base/env.h"
-#include "cli/findings.h"
-#include "cli/visit.h"
+#include "cli/cli.h"
 #include "doctor/redact.h"
+#include "terminal/findings.h"
+#include "workflow/inspection.h"
 
 static strv describe_gpu(const struct gpu *gpu)
 {
@@ -43,10 +44,11 @@ static struct finding describe_machine(const struct planning *planning)
     };
 }
 
-void visit_report(const struct context *context, const struct visit *visit, finding_list findings)
+void command_doctor_report(const struct context *context, const struct inspection *inspection,
+                           finding_list findings)
 {
     finding_list all = {0};
-    PUSH(all, describe_machine(&visit->planning));
+    PUSH(all, describe_machine(&inspection->planning));
     FOR_EACH (finding, findings)
         PUSH(all, *finding);
     all = findings_redacted(all, context->options.sysroot);

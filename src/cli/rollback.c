@@ -1,14 +1,14 @@
-#include "cli/execute.h"
-#include "cli/outcome.h"
-#include "cli/screen.h"
-#include "cli/shortfall.h"
-#include "cli/verdict.h"
+#include "cli/cli.h"
+#include "terminal/screen.h"
+#include "workflow/execute.h"
+#include "workflow/shortfall.h"
+#include "workflow/verdict.h"
 
 static bool choose_target(const struct context *context, const struct planning *planning,
                           const struct generation **target, struct error *err)
 {
     const struct store *store = &planning->request.store;
-    const char *hint = str_fmt("'%s' lists the generations.", outcome_command(context, "status"));
+    const char *hint = str_fmt("'%s' lists the generations.", places_command(context, "status"));
     /* One that was cut off is finished, and not followed by another. */
     const long wanted = context->options.to ?: store->rolled_back ? store->current : 0;
     *target = wanted ? store_find(store, wanted) : store_previous(store);
@@ -34,7 +34,7 @@ static void tell_standing(const struct context *context, const struct planning *
     const char *active = str_fmt("Generation %ld is active: PoCL %s with LLVM %s.", target->number,
                                  choices->pocl.version, choices->llvm.version);
     strv lines = STRV(str_fmt("%s Check it with:", active),
-                      str_fmt("  %s", outcome_command(context, "verify")));
+                      str_fmt("  %s", places_command(context, "verify")));
     if (proof.broken.why)
         lines =
             STRV(active, str_fmt("warning: an earlier run found it broken: %s", proof.broken.why),

@@ -1,7 +1,7 @@
-#include "cli/outcome.h"
-#include "cli/screen.h"
-#include "cli/shortfall.h"
-#include "cli/verdict.h"
+#include "cli/cli.h"
+#include "terminal/screen.h"
+#include "workflow/shortfall.h"
+#include "workflow/verdict.h"
 
 struct listing {
     long generation;
@@ -71,7 +71,7 @@ static void add_standing(const struct context *context, const struct planning *p
                          strv *lines)
 {
     const struct survey *survey = &planning->survey;
-    const char *verify = str_fmt("  %s", outcome_command(context, "verify"));
+    const char *verify = str_fmt("  %s", places_command(context, "verify"));
     if (survey->registered)
         PUSH(*lines, str_fmt("It is registered in %s.", context->places.vendors));
     if (verdict_awaits_driver(planning)) {

@@ -1,8 +1,9 @@
 #include "base/env.h"
 #include "base/fs.h"
 #include "base/lock.h"
-#include "cli/execute.h"
-#include "cli/screen.h"
+#include "cli/cli.h"
+#include "terminal/screen.h"
+#include "workflow/execute.h"
 
 #include <fcntl.h>
 
@@ -12,7 +13,7 @@ static bool is_removable(const char *prefix)
 }
 
 /* A run that was cut off at its very start or end leaves a folder without a record in it. */
-static bool is_husk(const char *prefix)
+static bool is_left_over(const char *prefix)
 {
     const strv own = STRV(LOCK_NAME, path_base(path_draft(CHANGES_NAME)));
     strv names = {0};
@@ -82,7 +83,7 @@ bool command_uninstall(struct context *context, struct error *err)
     FOR_EACH (dir, entries)
         if (!changes_list(changes, *dir))
             PUSH(request->loose_entries, *dir);
-    const bool has_folder = request->store.exists || is_husk(places->prefix);
+    const bool has_folder = request->store.exists || is_left_over(places->prefix);
     if (!has_folder && !entries.count) {
         context->json = json_pack("{s:b, s:[], s:[]}", "ok", true, "steps", "packages");
         screen_tell(&context->options,

@@ -1,10 +1,11 @@
 #include "base/fs.h"
 #include "base/lock.h"
-#include "cli/execute.h"
-#include "cli/outcome.h"
-#include "cli/screen.h"
-#include "cli/shortfall.h"
-#include "cli/verdict.h"
+#include "cli/cli.h"
+#include "terminal/screen.h"
+#include "workflow/execute.h"
+#include "workflow/outcome.h"
+#include "workflow/shortfall.h"
+#include "workflow/verdict.h"
 
 enum {
     TURN_WAIT_S = 30,
@@ -137,7 +138,7 @@ static strv conclusion(const struct context *context, const struct proof *proof,
         return STRV(str_fmt("%s works as far as the quick checks go. It is unverified until PoCL's "
                             "suite has passed:",
                             subject),
-                    str_fmt("  %s", outcome_command(context, "verify")));
+                    str_fmt("  %s", places_command(context, "verify")));
     return STRV(
         str_fmt("%s works: still good%s.", subject, suite ? "" : "; PoCL's suite was not run"));
 }

@@ -40,7 +40,7 @@ void judge_cache(struct exam *exam)
     FOR_EACH (platform, exam->together.platforms) {
         const struct trial part = {.platforms = {platform, 1}};
         used = used || platform_is_pocl(platform);
-        works = works && (!platform_is_pocl(platform) || yield_of(&part));
+        works = works && (!platform_is_pocl(platform) || best_device_rank(&part));
     }
     if (!dir || !used)
         return;

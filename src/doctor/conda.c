@@ -10,12 +10,12 @@ static const struct vendor *best_vendor(const struct exam *exam)
     int most = 0;
     FOR_EACH (each, exam->vendors) {
         const struct vendor *vendor = *each;
-        const enum yield yield = yield_of(&vendor->alone);
-        const int rank = 2 * (int)yield + vendor->own;
-        if (yield && rank > most && vendor->file && vendor->origin != ORIGIN_STRAY &&
+        const enum device_rank rank = best_device_rank(&vendor->alone);
+        const int score = 2 * (int)rank + vendor->own;
+        if (rank && score > most && vendor->file && vendor->origin != ORIGIN_STRAY &&
             !vendor->flaw && !vendor->successor) {
             best = vendor;
-            most = rank;
+            most = score;
         }
     }
     return best;
@@ -26,7 +26,7 @@ void judge_conda(struct exam *exam)
     const struct vendor *best = best_vendor(exam);
     FOR_EACH (conda, exam->condas) {
         if (!best || strv_has(conda->libraries, best->library) ||
-            (conda->libraries.count && yield_of(&best->alone) == YIELD_CPU))
+            (conda->libraries.count && best_device_rank(&best->alone) == RANK_CPU))
             continue;
         const bool active =
             conda == exam->loader_conda || str_eq(conda->prefix, env_value("CONDA_PREFIX"));

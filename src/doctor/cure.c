@@ -1,7 +1,7 @@
 #include "doctor/cure.h"
 
 #include "base/fs.h"
-#include "doctor/seat.h"
+#include "doctor/position.h"
 #include "recipe/condition.h"
 
 static void add_setting(struct cure *cure, strv variables, strv arguments, const char *reason)
@@ -46,7 +46,7 @@ struct cure cure_for(const struct application *application, const struct platfor
     struct cure cure = {0};
     choose_device(&cure, platform);
     var_list vars = {0};
-    seat_add_vars(&(struct seat){.platform = platform, .device = cure.device}, &vars);
+    position_add_vars(&(struct position){.platform = platform, .device = cure.device}, &vars);
     vars_add(&vars, "command.program", path_base(command.items[0]));
     FOR_EACH (word, command)
         vars_add(&vars, "command.word", *word);

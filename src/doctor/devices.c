@@ -56,10 +56,10 @@ static struct finding *add_cause(struct exam *exam, const struct vendor *vendor,
 static void judge_device(struct exam *exam, const struct vendor *vendor,
                          const struct device *device)
 {
-    const enum yield lost = str_eq(device->type, "gpu") ? YIELD_GPU : YIELD_CPU;
-    const bool useless = vendor->file && !vendor->own && !yield_of(&vendor->alone);
+    const enum device_rank lost = str_eq(device->type, "gpu") ? RANK_GPU : RANK_CPU;
+    const bool useless = vendor->file && !vendor->own && !best_device_rank(&vendor->alone);
     const struct vendor *spare = useless ? exam_spare(exam, lost) : NULL;
-    const enum yield promised = exam->promised;
+    const enum device_rank promised = exam->promised;
     struct finding *finding = add_cause(exam, vendor, device, exam_loss(exam, lost));
     finding->device = device->name;
     finding->evidence = STRV(device->problem);
@@ -105,10 +105,10 @@ static void judge_empty(struct exam *exam, const struct vendor *vendor)
         ((pocl || nvidia || exam->facts->wsl.version) && exam_fold(exam, exam->blocker, effect)))
         return;
     const strv closed = pocl || nvidia ? (strv){0} : closed_nodes(&exam->root);
-    if (closed.count && exam->offered < YIELD_OTHER_GPU) {
+    if (closed.count && exam->offered < RANK_OTHER_GPU) {
         if (exam_fold(exam, "render-group", effect))
             return;
-        exam->promised = MAX(exam->promised, YIELD_OTHER_GPU);
+        exam->promised = MAX(exam->promised, RANK_OTHER_GPU);
         exam_add(exam, "render-group", exam_doubt(exam), WITH("effect", effect))->evidence = closed;
         return;
     }

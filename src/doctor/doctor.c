@@ -12,7 +12,7 @@ static void try_all(struct exam *exam)
     FOR_EACH (each, exam->vendors) {
         const struct vendor *vendor = *each;
         if (vendor_is_in_use(vendor))
-            exam->offered = MAX(exam->offered, yield_of(&vendor->alone));
+            exam->offered = MAX(exam->offered, best_device_rank(&vendor->alone));
     }
     /* On a machine that is well, nothing is run that its programs would not run. */
     const size_t known = exam->vendors.count;
@@ -21,7 +21,7 @@ static void try_all(struct exam *exam)
         trials_of_vendors(exam, known);
     }
     FOR_EACH (vendor, exam->vendors)
-        exam->tried = MAX(exam->tried, yield_of(&(*vendor)->alone));
+        exam->tried = MAX(exam->tried, best_device_rank(&(*vendor)->alone));
 }
 
 /* One right kernel does not outweigh what is known against clsetup's install. */

@@ -16,7 +16,7 @@ void judge_own(struct exam *exam)
     if (!own->problem || (own->blames_driver &&
                           exam_fold(exam, exam->blocker, "clsetup's install cannot use the GPU")))
         return;
-    exam->promised = own->cpu_only ? YIELD_CPU : YIELD_GPU;
+    exam->promised = own->cpu_only ? RANK_CPU : RANK_GPU;
     exam_add(exam, own->unsure ? "install-broken.unsure" : "install-broken", SEVERITY_ERROR,
              WITH("prefix", own->prefix, "problem", own->problem))
         ->fix = own->repair;
@@ -75,21 +75,21 @@ static bool advise_path(struct exam *exam, struct finding *finding, const char *
             finding, "library.elsewhere",
             WITH("path", found, "folder", path_dir(found), "script", path_script(exam, found)));
     if (listed || found)
-        exam->promised = MAX(exam->promised, YIELD_CPU);
+        exam->promised = MAX(exam->promised, RANK_CPU);
     return listed || found;
 }
 
 static void judge_absent(struct exam *exam, const struct vendor *vendor)
 {
-    const enum yield yield = yield_of(&vendor->alone);
+    const enum device_rank rank = best_device_rank(&vendor->alone);
     const bool by_name = !str_has(vendor->library, "/");
     const bool elsewhere =
         by_name && (vendor->path || str_ends(vendor->successor, path_join("/", vendor->library)));
     const char *missing = by_name ? "icd-library-missing.by-name" : "icd-library-missing";
     struct finding *finding = exam_add(exam, elsewhere ? "icd-off-path" : missing,
-                                       yield ? exam_loss(exam, yield) : exam_doubt(exam),
+                                       rank ? exam_loss(exam, rank) : exam_doubt(exam),
                                        WITH("name", vendor->name, "library", vendor->library));
-    if (yield && vendor->file) {
+    if (rank && vendor->file) {
         finding_amend(finding, "library.successor", WITH("path", vendor->successor));
         remedy_write(exam, finding, vendor->file, vendor->successor);
     } else if (!elsewhere || !advise_path(exam, finding, vendor->library, vendor->successor)) {
@@ -156,9 +156,9 @@ static void judge_loading(struct exam *exam, const struct vendor *vendor)
         finding->evidence = scratch_said(alone->output);
         retire(exam, finding, vendor);
     } else if (vendor->flaw) {
-        const enum yield yield = yield_of(alone);
+        const enum device_rank rank = best_device_rank(alone);
         struct finding *finding =
-            exam_add(exam, "icd-text", yield ? exam_loss(exam, yield) : exam_doubt(exam),
+            exam_add(exam, "icd-text", rank ? exam_loss(exam, rank) : exam_doubt(exam),
                      WITH("name", vendor->name, "flaw", vendor->flaw, "library", vendor->library));
         remedy_write(exam, finding, vendor->file, vendor->library);
     } else {
@@ -183,7 +183,8 @@ void judge_entries(struct exam *exam)
         if (!*vendor->library) {
             judge_unreadable(exam, vendor);
         } else if (exam->facts->wsl.version && str_has(vendor->library, "libnvidia-opencl") &&
-                   !yield_of(&vendor->alone) && (vendor->alone.listed || !vendor->alone.death)) {
+                   !best_device_rank(&vendor->alone) &&
+                   (vendor->alone.listed || !vendor->alone.death)) {
             struct finding *finding =
                 exam_add(exam, "nvidia-icd-on-wsl", SEVERITY_WARNING,
                          WITH("name", vendor->name, "library", vendor->library));

@@ -41,12 +41,12 @@ bool exam_fold(struct exam *exam, const char *id, const char *effect)
     return cause;
 }
 
-enum severity exam_loss(struct exam *exam, enum yield lost)
+enum severity exam_loss(struct exam *exam, enum device_rank lost)
 {
     exam->promised = MAX(exam->promised, lost);
     if (!exam->offered)
         return SEVERITY_ERROR;
-    return lost > exam->offered && exam->offered == YIELD_CPU ? SEVERITY_ERROR : SEVERITY_WARNING;
+    return lost > exam->offered && exam->offered == RANK_CPU ? SEVERITY_ERROR : SEVERITY_WARNING;
 }
 
 enum severity exam_doubt(const struct exam *exam)
@@ -60,18 +60,18 @@ enum severity exam_gpu_loss(const struct exam *exam, bool sure)
         return SEVERITY_ERROR;
     if (exam->request->own.cpu_only)
         return SEVERITY_NOTE;
-    return sure && exam->offered == YIELD_CPU ? SEVERITY_ERROR : SEVERITY_WARNING;
+    return sure && exam->offered == RANK_CPU ? SEVERITY_ERROR : SEVERITY_WARNING;
 }
 
 bool exam_falls_short(const struct exam *exam)
 {
-    return exam->offered < (str_eq(exam->facts->driver.status, "ok") ? YIELD_GPU : YIELD_CPU);
+    return exam->offered < (str_eq(exam->facts->driver.status, "ok") ? RANK_GPU : RANK_CPU);
 }
 
-const struct vendor *exam_spare(const struct exam *exam, enum yield least)
+const struct vendor *exam_spare(const struct exam *exam, enum device_rank least)
 {
     FOR_EACH (vendor, exam->vendors)
-        if ((*vendor)->origin != ORIGIN_READ && yield_of(&(*vendor)->alone) >= least)
+        if ((*vendor)->origin != ORIGIN_READ && best_device_rank(&(*vendor)->alone) >= least)
             return *vendor;
     return NULL;
 }
@@ -81,15 +81,15 @@ bool vendor_is_in_use(const struct vendor *vendor)
     return vendor->origin == ORIGIN_READ && !vendor->flaw && !vendor->successor;
 }
 
-enum yield yield_of(const struct trial *trial)
+enum device_rank best_device_rank(const struct trial *trial)
 {
-    enum yield best = YIELD_NONE;
+    enum device_rank best = RANK_NONE;
     FOR_EACH (platform, trial->platforms) {
         FOR_EACH (device, platform->devices) {
-            const enum yield gpu =
-                strv_has(STRV("intel", "amd"), device->vendor) ? YIELD_OTHER_GPU : YIELD_GPU;
+            const enum device_rank gpu =
+                strv_has(STRV("intel", "amd"), device->vendor) ? RANK_OTHER_GPU : RANK_GPU;
             if (device->tried && !device->problem)
-                best = MAX(best, str_eq(device->type, "gpu") ? gpu : YIELD_CPU);
+                best = MAX(best, str_eq(device->type, "gpu") ? gpu : RANK_CPU);
         }
     }
     return best;

@@ -7,11 +7,11 @@
 #include "probe/trial.h"
 
 /* The best device that works, from worst to best. */
-enum yield {
-    YIELD_NONE,
-    YIELD_CPU,
-    YIELD_OTHER_GPU, /* Intel's or AMD's */
-    YIELD_GPU,
+enum device_rank {
+    RANK_NONE,
+    RANK_CPU,
+    RANK_OTHER_GPU, /* Intel's or AMD's */
+    RANK_GPU,
 };
 
 enum origin {
@@ -52,10 +52,10 @@ struct exam {
     struct trial together;    /* through the loader, with the caller's variables */
     const char *closed_cache; /* a folder of PoCL's cache that the caller cannot write, or NULL */
 
-    enum yield offered;  /* by the ICDs that the loader reads, each alone */
-    enum yield tried;    /* by any that was tried, mended or registered if need be */
-    enum yield promised; /* by the fixes that were named so far */
-    const char *blocker; /* the id of the finding that says why the GPU is out of reach */
+    enum device_rank offered;  /* by the ICDs that the loader reads, each alone */
+    enum device_rank tried;    /* by any that was tried, mended or registered if need be */
+    enum device_rank promised; /* by the fixes that were named so far */
+    const char *blocker;       /* the id of the finding that says why the GPU is out of reach */
     struct diagnosis result;
 };
 
@@ -68,7 +68,7 @@ struct finding *exam_add_known(struct exam *exam, const char *id, enum severity 
 /* Puts an effect under its cause. False if no finding has that id. */
 bool exam_fold(struct exam *exam, const char *id, const char *effect);
 /* How grave it is to do without a device of this kind, which a fix would bring. */
-enum severity exam_loss(struct exam *exam, enum yield lost);
+enum severity exam_loss(struct exam *exam, enum device_rank lost);
 /* For a fault whose cost is not known: an error only if no driver works at all. */
 enum severity exam_doubt(const struct exam *exam);
 /* The same for a GPU that is out of reach. `sure` is whether there is one to lose. */
@@ -76,10 +76,10 @@ enum severity exam_gpu_loss(const struct exam *exam, bool sure);
 /* Whether the machine could do better than its registered ICDs do. */
 bool exam_falls_short(const struct exam *exam);
 /* A driver that the loader does not read, and that gives at least this; or NULL. */
-const struct vendor *exam_spare(const struct exam *exam, enum yield least);
+const struct vendor *exam_spare(const struct exam *exam, enum device_rank least);
 /* Whether the loader gets this very library as things stand, with nothing mended. */
 bool vendor_is_in_use(const struct vendor *vendor);
-enum yield yield_of(const struct trial *trial);
+enum device_rank best_device_rank(const struct trial *trial);
 bool platform_is_pocl(const struct platform *platform);
 
 /* remedy.c: what --fix does about a finding, and the same by hand. */
@@ -108,7 +108,7 @@ bool is_from_windows(const char *library);
 /* A line for each copy of each of the driver's libraries. */
 strv copies_of_driver(const struct exam *exam);
 /* Adds the finding for a stub, or for a Linux library that hides that of Windows. */
-struct finding *judge_usurper(struct exam *exam, const char *library, enum severity severity);
+struct finding *judge_wrong_library(struct exam *exam, const char *library, enum severity severity);
 /* Looks for such a library where CUDA itself works. */
 void judge_companions(struct exam *exam);
 /* A Linux driver's kernel compiler that programs get under WSL, or NULL. */

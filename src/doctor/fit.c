@@ -1,6 +1,6 @@
 #include "doctor/fit.h"
 
-#include "doctor/seat.h"
+#include "doctor/position.h"
 #include "knowledge/words.h"
 #include "probe/choice.h"
 #include "recipe/condition.h"
@@ -73,10 +73,10 @@ bool application_find(const char *config, const char *name, struct application *
                 "clsetup knows no application '%s'", name);
 }
 
-static var_list vars_of(const struct facts *facts, const struct seat *seat)
+static var_list vars_of(const struct facts *facts, const struct position *position)
 {
     var_list vars = facts_vars(facts);
-    seat_add_vars(seat, &vars);
+    position_add_vars(position, &vars);
     vars_add(&vars, "opencl.loader", facts->loaders.count ? facts->loaders.items->kind : NULL);
     return vars;
 }
@@ -155,24 +155,24 @@ finding_list application_fit(const struct application *application, const struct
 {
     finding_list verdicts = {0};
     finding_list others = {0};
-    struct seat seat = {0};
+    struct position position = {0};
     FOR_EACH (platform, platforms) {
-        seat.platform = platform;
-        seat.gpu = 0;
+        position.platform = platform;
+        position.gpu = 0;
         FOR_EACH (device, platform->devices) {
             const bool gpu = str_eq(device->type, "gpu");
-            seat.device = device;
-            seat.device_index = (size_t)(device - platform->devices.items);
-            struct finding verdict = verdict_on(application, vars_of(facts, &seat),
+            position.device = device;
+            position.device_index = (size_t)(device - platform->devices.items);
+            struct finding verdict = verdict_on(application, vars_of(facts, &position),
                                                 device_title(platforms, platform, device));
             verdict.evidence = abilities_of(device);
             if (!device->problem)
                 PUSH(*(gpu ? &verdicts : &others), verdict);
-            seat.overall++;
-            seat.gpu += gpu;
-            seat.overall_gpu += gpu;
+            position.overall++;
+            position.gpu += gpu;
+            position.overall_gpu += gpu;
         }
-        seat.platform_index++;
+        position.platform_index++;
     }
     FOR_EACH (verdict, others)
         PUSH(verdicts, *verdict);

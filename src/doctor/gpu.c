@@ -68,9 +68,9 @@ static struct finding *judge_absence(struct exam *exam)
     struct finding *finding = judge_dead_link(exam);
     if (finding)
         return finding;
-    if (wsl->version && !wsl->gpu_vendors.count && exam->offered < YIELD_OTHER_GPU)
+    if (wsl->version && !wsl->gpu_vendors.count && exam->offered < RANK_OTHER_GPU)
         return exam_add(exam, "windows-no-nvidia", severity, NO_VALUES);
-    if (wsl->version || exam->offered > YIELD_CPU || !has_nvidia_card(&exam->root))
+    if (wsl->version || exam->offered > RANK_CPU || !has_nvidia_card(&exam->root))
         return NULL;
     finding = exam_add(exam, "nvidia-driver-missing", severity, NO_VALUES);
     finding_amend(finding,
@@ -162,10 +162,10 @@ static struct finding *judge_failure(struct exam *exam)
     const bool foreign = !is_from_windows(driver->library) &&
                          (!wsl->container || root_has(&exam->root, WSL_LIBRARIES "/libcuda.so.1"));
     if (status == CUDA_STUB)
-        return judge_usurper(exam, driver->library,
-                             wsl->version || has_nvidia_card(&exam->root)
-                                 ? exam_gpu_loss(exam, true)
-                                 : SEVERITY_NOTE);
+        return judge_wrong_library(exam, driver->library,
+                                   wsl->version || has_nvidia_card(&exam->root)
+                                       ? exam_gpu_loss(exam, true)
+                                       : SEVERITY_NOTE);
     struct finding *finding = judge_subsets(exam, status);
     if (finding || !wsl->version)
         return finding ?: judge_native(exam, status);
@@ -174,7 +174,7 @@ static struct finding *judge_failure(struct exam *exam)
         finding_amend(finding, "container-toolkit-old.upgrade", NO_VALUES);
         return finding;
     }
-    return foreign ? judge_usurper(exam, driver->library, exam_gpu_loss(exam, true))
+    return foreign ? judge_wrong_library(exam, driver->library, exam_gpu_loss(exam, true))
                    : exam_add(exam, "driver-fails.wsl", exam_gpu_loss(exam, true), NO_VALUES);
 }
 

@@ -29,7 +29,7 @@ strv copies_of_driver(const struct exam *exam)
     return lines;
 }
 
-struct finding *judge_usurper(struct exam *exam, const char *library, enum severity severity)
+struct finding *judge_wrong_library(struct exam *exam, const char *library, enum severity severity)
 {
     const char *dir = path_dir(library);
     const bool stub = cuda_status_in(exam->facts->driver.problem) == CUDA_STUB;
@@ -67,7 +67,7 @@ void judge_companions(struct exam *exam)
         if (winner && !is_from_windows(winner) &&
             root_has(&exam->root, path_join(WSL_LIBRARIES, *name))) {
             const strv copies = copies_of_driver(exam);
-            judge_usurper(exam, winner, SEVERITY_WARNING)->evidence = copies;
+            judge_wrong_library(exam, winner, SEVERITY_WARNING)->evidence = copies;
             return;
         }
     }

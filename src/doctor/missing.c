@@ -21,7 +21,7 @@ static bool gets_along(const struct exam *exam, struct vendor *newcomer)
     trial_list trials = {0};
     FOR_EACH (vendor, exam->vendors) {
         if (!exam->loader || (*vendor)->origin != ORIGIN_READ || !(*vendor)->alone.listed ||
-            (!yield_of(&(*vendor)->alone) && remedy_takes(exam, (*vendor)->file)))
+            (!best_device_rank(&(*vendor)->alone) && remedy_takes(exam, (*vendor)->file)))
             continue;
         for (int order = 0; order < 2; order++) {
             vendor_list pair = {0};
@@ -33,7 +33,8 @@ static bool gets_along(const struct exam *exam, struct vendor *newcomer)
     trials_run(trials);
     bool well = true;
     FOR_EACH (trial, trials)
-        well = well && !(*trial)->death && yield_of(*trial) >= yield_of(&newcomer->alone);
+        well = well && !(*trial)->death &&
+               best_device_rank(*trial) >= best_device_rank(&newcomer->alone);
     return well;
 }
 
@@ -76,12 +77,12 @@ void judge_unread(struct exam *exam)
     /* The best first, and of equals the one that takes the least to get. */
     const enum origin origins[] = {ORIGIN_HIDDEN, ORIGIN_OWN, ORIGIN_LIBRARY, ORIGIN_STRAY};
     struct vendor *best = NULL;
-    enum yield most = MAX(exam->offered, exam->promised);
+    enum device_rank most = MAX(exam->offered, exam->promised);
     for (size_t i = 0; i < COUNT(origins); i++) {
         FOR_EACH (vendor, exam->vendors) {
-            if ((*vendor)->origin == origins[i] && yield_of(&(*vendor)->alone) > most) {
+            if ((*vendor)->origin == origins[i] && best_device_rank(&(*vendor)->alone) > most) {
                 best = *vendor;
-                most = yield_of(&best->alone);
+                most = best_device_rank(&best->alone);
             }
         }
     }
@@ -100,10 +101,10 @@ static void tell_nvidia_unused(struct exam *exam)
 {
     const struct wsl *wsl = &exam->facts->wsl;
     const enum severity severity =
-        exam->offered && exam->request->own.cpu_only ? SEVERITY_NOTE : exam_loss(exam, YIELD_GPU);
+        exam->offered && exam->request->own.cpu_only ? SEVERITY_NOTE : exam_loss(exam, RANK_GPU);
     const strv values =
         WITH("gpu", exam->facts->gpus.items[0].name, "other",
-             exam->offered == YIELD_CPU ? "the CPU" : "another GPU", "driver",
+             exam->offered == RANK_CPU ? "the CPU" : "another GPU", "driver",
              exam->facts->driver.library, "folders", strv_join(exam->folders, " or "));
     const char *absent = wsl->version ? "wsl-no-opencl" : "nvidia-opencl-missing";
     const char *native = wsl->container ? "nvidia.container" : "nvidia.native";
@@ -122,16 +123,16 @@ static void tell_other_gpu(struct exam *exam, bool intel)
 
 void judge_missing(struct exam *exam)
 {
-    const enum yield within_reach = MAX(exam->offered, exam->promised);
+    const enum device_rank within_reach = MAX(exam->offered, exam->promised);
     const strv passed = exam->facts->wsl.gpu_vendors;
     struct finding *blocker = findings_find(exam->result.findings, exam->blocker);
     if (blocker) {
-        if (blocker->severity == SEVERITY_ERROR && within_reach < YIELD_GPU)
+        if (blocker->severity == SEVERITY_ERROR && within_reach < RANK_GPU)
             finding_amend(blocker, "blocker.again", NO_VALUES);
     } else if (exam->facts->gpus.count) {
-        if (within_reach < YIELD_GPU && !findings_find(exam->result.findings, "pocl-cache"))
+        if (within_reach < RANK_GPU && !findings_find(exam->result.findings, "pocl-cache"))
             tell_nvidia_unused(exam);
-    } else if (passed.count && within_reach < YIELD_OTHER_GPU) {
+    } else if (passed.count && within_reach < RANK_OTHER_GPU) {
         tell_other_gpu(exam, strv_has(passed, "intel"));
     }
     const bool explained = (blocker && blocker->severity == SEVERITY_ERROR) || passed.count ||

@@ -40,7 +40,7 @@ static void tell_pair(struct exam *exam, vendor_list pair, const struct trial *t
 {
     const struct vendor *first = pair.items[0];
     const struct vendor *second = pair.items[1];
-    const int rank = (int)yield_of(&first->alone) - (int)yield_of(&second->alone);
+    const int rank = (int)best_device_rank(&first->alone) - (int)best_device_rank(&second->alone);
     const struct vendor *lesser = rank > 0 || (!rank && first->own) ? second : first;
     struct finding *finding =
         exam_add(exam, "icd-clash", SEVERITY_ERROR,
@@ -119,7 +119,8 @@ static bool find_variable(struct exam *exam, vendor_list vendors, const char *la
         if (shortfall_of_any(trials.items[i], vendors))
             continue;
         exam_add(exam, "variable-harms",
-                 yield_of(&exam->together) < exam->offered ? SEVERITY_ERROR : SEVERITY_WARNING,
+                 best_device_rank(&exam->together) < exam->offered ? SEVERITY_ERROR
+                                                                   : SEVERITY_WARNING,
                  WITH("setting", settings.items[i], "lack", lack))
             ->fix = fixes.items[i];
         return true;

@@ -2,13 +2,13 @@
 
 #include "base/fs.h"
 #include "base/version.h"
-#include "cli/planning.h"
 #include "cli/table.h"
 #include "detect/detect.h"
 #include "doctor/diagnostics.h"
 #include "knowledge/explain.h"
 #include "recipe/condition.h"
 #include "verify/ctest.h"
+#include "workflow/planning.h"
 
 #include <stdlib.h>
 #include <string.h>

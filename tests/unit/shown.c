@@ -1,7 +1,7 @@
 /* What text becomes on its way to a person. */
 #include "base/secret.h"
 #include "base/text.h"
-#include "cli/progress.h"
+#include "terminal/progress.h"
 #include "unit.h"
 
 TEST(an_address_loses_its_login_and_nothing_else)

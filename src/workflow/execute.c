@@ -1,6 +1,6 @@
-#include "cli/execute.h"
+#include "workflow/execute.h"
 
-#include "cli/screen.h"
+#include "terminal/screen.h"
 
 #include <unistd.h>
 
@@ -12,15 +12,7 @@ bool execute_confirm(const struct options *options, const struct plan *plan, str
                             str_fmt("--yes accepts NVIDIA's licence, %s", plan->licence));
         return true;
     }
-    if (!isatty(STDIN_FILENO))
-        return FAIL(err, ERROR_INPUT, "Add --yes to go ahead without a question.",
-                    "there is no terminal to ask on, so nothing was changed");
-    fprintf(stderr, "\n%s? [y/N] ", plan->licence ? "Accept the licence and go ahead" : "Go ahead");
-    char answer[64] = "";
-    if (!fgets(answer, sizeof(answer), stdin))
-        fputc('\n', stderr);
-    return strv_has(STRV("y", "yes"), str_lower(str_trim(answer))) ||
-           FAIL(err, ERROR_FAILED, NULL, "cancelled; nothing was changed");
+    return screen_ask(plan->licence ? "Accept the licence and go ahead" : "Go ahead", err);
 }
 
 bool execute_get_root(struct context *context, const struct planning *planning, struct error *err)

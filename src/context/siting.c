@@ -1,7 +1,7 @@
 /* Whether the folders of an install will do, before anything is made. */
 #include "base/fs.h"
 #include "base/windows.h"
-#include "cli/planning.h"
+#include "context/context.h"
 
 #include <sys/stat.h>
 

@@ -1,12 +1,12 @@
-#include "cli/planning.h"
+#include "workflow/planning.h"
 
 #include "apply/apply.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
 #include "base/sha256.h"
-#include "cli/shortfall.h"
-#include "cli/verdict.h"
 #include "detect/detect.h"
+#include "workflow/shortfall.h"
+#include "workflow/verdict.h"
 
 #include <string.h>
 #include <unistd.h>

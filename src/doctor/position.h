@@ -5,12 +5,12 @@
 #include "recipe/vars.h"
 
 /* With each of the ways in which programs count it. */
-struct seat {
+struct position {
     const struct platform *platform;
     const struct device *device;
     size_t platform_index, device_index, gpu, overall, overall_gpu;
 };
 
-void seat_add_vars(const struct seat *seat, var_list *vars);
+void position_add_vars(const struct position *position, var_list *vars);
 /* "in-order, profiling" */
 const char *queues_of(const struct device *device);

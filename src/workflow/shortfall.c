@@ -1,10 +1,9 @@
-#include "cli/shortfall.h"
+#include "workflow/shortfall.h"
 
 #include "base/fs.h"
-#include "cli/findings.h"
-#include "cli/outcome.h"
-#include "cli/verdict.h"
 #include "knowledge/words.h"
+#include "terminal/findings.h"
+#include "workflow/verdict.h"
 
 enum {
     FIXES_SHOWN = 3,
@@ -45,7 +44,7 @@ static strv faults_of(const struct context *context, fix_list fixes)
         PUSH(lines, fixes.items[i].wrong);
     if (shown < fixes.count)
         PUSH(lines, str_fmt("And %zu more: '%s --verbose' lists them.", fixes.count - shown,
-                            outcome_command(context, "status")));
+                            places_command(context, "status")));
     return lines;
 }
 

@@ -2,7 +2,7 @@
  * All of it passes through text_shown(). */
 #pragma once
 
-#include "cli/cli.h"
+#include "context/context.h"
 
 /* The values are the terminal's own codes. */
 enum colour {
@@ -31,6 +31,8 @@ void print_shell_words(FILE *out, const char *lead, strv words);
 /* Prints lines on standard output, unless that is for JSON. An indented one is not folded. */
 void screen_tell(const struct options *options, strv lines);
 void screen_error(const struct error *err);
+/* Fails unless the user answers yes. */
+bool screen_ask(const char *question, struct error *err);
 
 struct tip {
     const char *command, *does;

@@ -1,7 +1,7 @@
 /* The journal's events, on standard error. A terminal gets one line a step, which is redrawn. */
 #pragma once
 
-#include "cli/cli.h"
+#include "context/context.h"
 
 void progress_watch(struct journal *journal, const struct options *options);
 /* Sets the steps' lines apart from a table that follows. */

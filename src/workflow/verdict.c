@@ -1,8 +1,7 @@
-#include "cli/verdict.h"
+#include "workflow/verdict.h"
 
 #include "base/env.h"
 #include "base/fs.h"
-#include "cli/outcome.h"
 #include "detect/detect.h"
 #include "verify/stamp.h"
 
@@ -167,7 +166,7 @@ bool verdict_broken(const struct context *context, const struct planning *planni
 
 const char *verdict_recheck(const struct context *context, struct failure failure)
 {
-    const char *verify = outcome_command(context, "verify");
+    const char *verify = places_command(context, "verify");
     if (failure.weight == WEIGHT_SUITE)
         return verify;
     return str_fmt("%s %s", verify, failure.weight == WEIGHT_QUICK ? "--quick" : "--all");

@@ -1,7 +1,7 @@
 /* Gathers what the planner needs, and shows what it made. */
 #pragma once
 
-#include "cli/cli.h"
+#include "context/context.h"
 #include "knowledge/finding.h"
 #include "verify/survey.h"
 
@@ -31,12 +31,6 @@ bool planning_make(const struct context *context, struct planning *planning, str
 /* For a command that needs no recipe: finds the store, and surveys it if it has an install. */
 bool planning_installed(struct context *context, struct planning *planning, struct error *err);
 
-/* siting.c: fails where `dir`, which that option moves, cannot be a folder. */
-bool siting_check_folder(const char *option, const char *dir, struct error *err);
-/* That for each place, and that they are not in each other's way. */
-bool siting_check(const struct context *context, struct error *err);
-strv siting_warnings(const struct context *context, const struct plan *plan);
-
 /* driver.c: doctor's finding on this machine's driver. It has no id where doctor knows no more than
  * that the driver fails. */
 struct finding driver_cause(const struct facts *facts);
@@ -46,7 +40,8 @@ void driver_explain_refusal(const struct facts *facts, struct error *err);
 /* The options that make these choices again, from any folder. */
 strv planning_options(const struct options *options, const struct plan_request *request);
 
-/* Without `whole`, the commands of the build are left out. */
+/* summary.c: the plan as text and as JSON. Without `whole`, the commands of the build are left out.
+ */
 void planning_print_steps(FILE *out, const struct planning *planning, bool whole);
 json_t *planning_steps_json(const struct planning *planning);
 void planning_print(FILE *out, const struct planning *planning, bool whole);

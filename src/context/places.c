@@ -2,12 +2,17 @@
 #include "base/env.h"
 #include "base/fs.h"
 #include "base/windows.h"
-#include "cli/cli.h"
+#include "context/context.h"
 #include "detect/detect.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+bool options_name_machine(const struct options *options)
+{
+    return options->sysroot || options->facts;
+}
 
 /* NULL if there is no home to put it in. */
 static const char *xdg_dir(const char *variable, const char *in_home)
@@ -114,4 +119,9 @@ strv places_options(const struct context *context)
     const struct options *options = &context->options;
     const strv user = options->user ? STRV("--user") : (strv){0};
     return options->prefix ? strv_concat(user, STRV("--prefix", options->prefix)) : user;
+}
+
+const char *places_command(const struct context *context, const char *command)
+{
+    return strv_command(strv_concat(STRV("clsetup", command), places_options(context)));
 }

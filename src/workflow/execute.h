@@ -2,7 +2,7 @@
 #pragma once
 
 #include "apply/apply.h"
-#include "cli/planning.h"
+#include "workflow/planning.h"
 
 /* Asks once, unless --yes has answered. */
 bool execute_confirm(const struct options *options, const struct plan *plan, struct error *err);

@@ -1,7 +1,7 @@
-#include "cli/progress.h"
+#include "terminal/progress.h"
 
 #include "base/text.h"
-#include "cli/screen.h"
+#include "terminal/screen.h"
 
 #include <string.h>
 #include <sys/param.h>

@@ -1,7 +1,7 @@
 /* Findings as text, JSON and Markdown. */
 #pragma once
 
-#include "cli/cli.h"
+#include "context/context.h"
 #include "knowledge/finding.h"
 
 /* On standard output. Only `verbose` shows the evidence for a sound link. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "apply/apply.h"
-#include "cli/planning.h"
+#include "workflow/planning.h"
 
 /* Why the survey alone calls it broken, or NULL. */
 const char *verdict_problem(const struct context *context, const struct planning *planning);

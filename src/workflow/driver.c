@@ -1,6 +1,6 @@
 /* Asking doctor why NVIDIA's driver is of no use, so that no command advises a restart in vain. */
-#include "cli/planning.h"
 #include "doctor/doctor.h"
+#include "workflow/planning.h"
 
 struct finding driver_cause(const struct facts *facts)
 {

@@ -1,7 +1,7 @@
 /* Who called. */
 #include "base/env.h"
 #include "base/session.h"
-#include "cli/cli.h"
+#include "context/context.h"
 
 #include <grp.h>
 #include <pwd.h>

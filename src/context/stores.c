@@ -1,8 +1,7 @@
 /* Finding the store that a command means, and the entries that lead to it. */
 #include "apply/apply.h"
 #include "base/fs.h"
-#include "cli/cli.h"
-#include "cli/outcome.h"
+#include "context/context.h"
 #include "detect/detect.h"
 #include "store/proof.h"
 
@@ -106,7 +105,7 @@ bool places_expect_install(const struct context *context, struct error *err)
     if (entries.count)
         return FAIL(err, ERROR_FAILED,
                     str_fmt("'clsetup install' makes it again. This removes what is left:\n  %s",
-                            outcome_command(context, "uninstall")),
+                            places_command(context, "uninstall")),
                     "nothing is installed in %s, but %s still leads there", prefix,
                     path_join(entries.items[0], ICD_NAME));
     const strv hints = STRV("Run 'clsetup install', or give the --prefix that you installed to.");

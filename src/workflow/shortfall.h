@@ -1,8 +1,8 @@
 /* Telling a user of the fixes that a generation lacks, and how to get them. */
 #pragma once
 
-#include "cli/planning.h"
 #include "knowledge/finding.h"
+#include "workflow/planning.h"
 
 /* By the recipes that the generation's own install would read today. */
 struct shortfall shortfall_find(const struct context *context, const struct generation *generation,

@@ -1,8 +1,8 @@
-#include "cli/findings.h"
+#include "terminal/findings.h"
 
 #include "base/text.h"
-#include "cli/screen.h"
 #include "knowledge/explain.h"
+#include "terminal/screen.h"
 
 static bool is_plain(const struct finding *finding)
 {

@@ -1,12 +1,12 @@
-#include "cli/outcome.h"
+#include "workflow/outcome.h"
 
 #include "base/env.h"
 #include "base/fs.h"
-#include "cli/progress.h"
-#include "cli/screen.h"
 #include "detect/detect.h"
 #include "probe/platforms.h"
 #include "store/store.h"
+#include "terminal/progress.h"
+#include "terminal/screen.h"
 
 void outcome_checks(json_t *json, bool ok, const struct verification *verification)
 {
@@ -22,11 +22,6 @@ void outcome_checks(json_t *json, bool ok, const struct verification *verificati
     json_object_set_new(
         json, "checks",
         record_encode_all(&check_record, verification->checks.items, verification->checks.count));
-}
-
-const char *outcome_command(const struct context *context, const char *command)
-{
-    return strv_command(strv_concat(STRV("clsetup", command), places_options(context)));
 }
 
 static bool is_system_wide(const struct context *context)
@@ -85,7 +80,7 @@ static void add_conda(const struct context *context, const struct run *run, strv
 static void print_next(const struct context *context, const struct run *run)
 {
     const bool own = run->generation && !is_system_wide(context);
-    const char *through = own ? str_fmt("%s -- ", outcome_command(context, "run")) : "";
+    const char *through = own ? str_fmt("%s -- ", places_command(context, "run")) : "";
     tip_list tips = {0};
     if (env_which(env_current(), "clinfo"))
         PUSH(tips, {str_fmt("%sclinfo -l", through), "list the devices"});
@@ -93,7 +88,7 @@ static void print_next(const struct context *context, const struct run *run)
     PUSH(tips, {str_fmt("%sclsetup doctor --for pyopencl", through),
                 "select the device in an application"});
     if (run->generation)
-        PUSH(tips, {outcome_command(context, "verify"), "check again after a driver update"});
+        PUSH(tips, {places_command(context, "verify"), "check again after a driver update"});
     putchar('\n');
     print_tips("Try next:", tips);
 }
@@ -122,11 +117,11 @@ void outcome_installed(const struct context *context, const struct run *run, con
         add_platforms(context, run, &lines);
     if (run->generation && str_eq(state, "unverified"))
         PUSH(lines,
-             str_fmt("Where it is to run, prove it with: %s", outcome_command(context, "verify")));
+             str_fmt("Where it is to run, prove it with: %s", places_command(context, "verify")));
     if (run->generation && !is_system_wide(context)) {
         PUSH(lines, "It is not registered system-wide. Use it with one of:");
-        PUSH(lines, str_fmt("  %s -- PROGRAM", outcome_command(context, "run")));
-        PUSH(lines, str_fmt("  eval \"$(%s)\"", outcome_command(context, "env")));
+        PUSH(lines, str_fmt("  %s -- PROGRAM", places_command(context, "run")));
+        PUSH(lines, str_fmt("  eval \"$(%s)\"", places_command(context, "env")));
     }
     if (run->generation)
         add_conda(context, run, &lines);

@@ -1,10 +1,10 @@
 /* `doctor -- COMMAND`: the run itself. */
 #include "base/env.h"
 #include "base/fs.h"
-#include "cli/screen.h"
-#include "cli/visit.h"
 #include "doctor/fit.h"
 #include "knowledge/explain.h"
+#include "terminal/screen.h"
+#include "workflow/inspection.h"
 
 #include <unistd.h>
 
@@ -36,8 +36,8 @@ static const char *application_of(const struct context *context, const char *pro
                : NULL;
 }
 
-bool visit_watch(struct context *context, const struct knowledge *knowledge,
-                 struct watched_program *program, struct error *err)
+bool inspection_watch(struct context *context, const struct knowledge *knowledge,
+                      struct watched_program *program, struct error *err)
 {
     const struct options *options = &context->options;
     const bool answers_on_stdout = options->json || options->report;

@@ -1,10 +1,9 @@
-#include "cli/visit.h"
+#include "workflow/inspection.h"
 
 #include "base/fs.h"
-#include "cli/outcome.h"
-#include "cli/shortfall.h"
-#include "cli/verdict.h"
 #include "knowledge/words.h"
+#include "workflow/shortfall.h"
+#include "workflow/verdict.h"
 
 static struct own_install own_install(const struct context *context,
                                       const struct planning *planning)
@@ -27,51 +26,52 @@ static struct own_install own_install(const struct context *context,
         .flawed = survey->last.flaw.why,
         .rebuild = rebuild,
         .recheck = verdict_recheck(context, survey->last.broken),
-        .use = str_fmt("eval \"$(%s)\"", outcome_command(context, "env")),
+        .use = str_fmt("eval \"$(%s)\"", places_command(context, "env")),
     };
 }
 
 /* With --vendors, the store is judged by where it is registered, as without. */
-static bool read_store(struct context *context, struct visit *visit)
+static bool read_store(struct context *context, struct inspection *inspection)
 {
     struct options *options = &context->options;
     const char *vendors = options->vendors;
     options->vendors = NULL;
-    const bool ok = places_read_store(context, &visit->planning.request.store, &visit->store_error);
+    const bool ok =
+        places_read_store(context, &inspection->planning.request.store, &inspection->store_error);
     options->vendors = vendors;
     return ok;
 }
 
-static void add_warning(struct visit *visit, const char *label, const char *problem,
+static void add_warning(struct inspection *inspection, const char *label, const char *problem,
                         const char *hints)
 {
     struct finding finding = finding_worded(label, SEVERITY_WARNING, WITH("problem", problem));
     finding.advice = strv_concat(finding.advice, str_split(hints, "\n"));
-    PUSH(visit->diagnosis.findings, finding);
+    PUSH(inspection->diagnosis.findings, finding);
 }
 
-void visit_add_remarks(struct visit *visit, error_list skipped, strv remarks)
+void inspection_add_remarks(struct inspection *inspection, error_list skipped, strv remarks)
 {
     FOR_EACH (problem, skipped)
-        add_warning(visit, "config-refused", problem->message, problem->hint);
+        add_warning(inspection, "config-refused", problem->message, problem->hint);
     FOR_EACH (remark, remarks)
-        add_warning(visit, "config-doubtful", *remark, NULL);
+        add_warning(inspection, "config-doubtful", *remark, NULL);
 }
 
-bool visit_examine(struct context *context, struct visit *visit, struct error *err)
+bool inspection_make(struct context *context, struct inspection *inspection, struct error *err)
 {
     const struct options *options = &context->options;
-    struct planning *planning = &visit->planning;
-    const char *fix = outcome_command(context, "doctor");
+    struct planning *planning = &inspection->planning;
+    const char *fix = places_command(context, "doctor");
     struct knowledge knowledge;
     struct watched_program program = {0};
-    *visit = (struct visit){0};
+    *inspection = (struct inspection){0};
     struct error unread = {0};
     if (!(knowledge_load(context->config, &knowledge, &unread) ||
           knowledge_load(NULL, &knowledge, err)) ||
-        (options->arguments.count && !visit_watch(context, &knowledge, &program, err)))
+        (options->arguments.count && !inspection_watch(context, &knowledge, &program, err)))
         return false;
-    const bool stored = !options->sysroot && read_store(context, visit);
+    const bool stored = !options->sysroot && read_store(context, inspection);
     /* The look comes first, so that it does not ask for the tools of a build. */
     if (!planning_look(context, planning, err) || !planning_load_some(context, planning, err) ||
         (stored && !planning_survey(context, planning, err)))
@@ -88,22 +88,24 @@ bool visit_examine(struct context *context, struct visit *visit, struct error *e
         .own = own_install(context, planning),
         .program = program.watch ? &program : NULL,
     };
-    if (!doctor_examine(&request, &visit->diagnosis, err))
+    if (!doctor_examine(&request, &inspection->diagnosis, err))
         return false;
     if (unread.message)
         PUSH(planning->catalog.recipes.skipped, unread);
-    visit_add_remarks(visit, planning->catalog.recipes.skipped,
-                      catalog_remarks(&planning->catalog));
+    inspection_add_remarks(inspection, planning->catalog.recipes.skipped,
+                           catalog_remarks(&planning->catalog));
     const struct installed *installed = &planning->request.installed;
     if (installed->shortfall.fixes.count)
-        PUSH(visit->diagnosis.findings,
+        PUSH(inspection->diagnosis.findings,
              shortfall_finding(context, installed->generation, &installed->shortfall,
                                &planning->survey.last));
-    if (planning->request.store.changes.damage && !visit->store_error.message)
-        add_warning(visit, "store-record-damaged", planning->request.store.changes.damage, NULL);
-    if (visit->store_error.message)
-        add_warning(visit, "store-unreadable", visit->store_error.message, visit->store_error.hint);
+    if (planning->request.store.changes.damage && !inspection->store_error.message)
+        add_warning(inspection, "store-record-damaged", planning->request.store.changes.damage,
+                    NULL);
+    if (inspection->store_error.message)
+        add_warning(inspection, "store-unreadable", inspection->store_error.message,
+                    inspection->store_error.hint);
     if (!program.watch)
-        visit->diagnosis.findings = findings_sorted(visit->diagnosis.findings);
+        inspection->diagnosis.findings = findings_sorted(inspection->diagnosis.findings);
     return true;
 }

@@ -1,4 +1,4 @@
-#include "cli/screen.h"
+#include "terminal/screen.h"
 
 #include "base/env.h"
 #include "base/text.h"
@@ -130,6 +130,19 @@ void screen_error(const struct error *err)
         print_line(stderr, "hint: ", *hint);
     if (err->log)
         fprintf(stderr, "log: %s\n", text_shown(err->log));
+}
+
+bool screen_ask(const char *question, struct error *err)
+{
+    if (!isatty(STDIN_FILENO))
+        return FAIL(err, ERROR_INPUT, "Add --yes to go ahead without a question.",
+                    "there is no terminal to ask on, so nothing was changed");
+    fprintf(stderr, "\n%s? [y/N] ", question);
+    char answer[64] = "";
+    if (!fgets(answer, sizeof(answer), stdin))
+        fputc('\n', stderr);
+    return strv_has(STRV("y", "yes"), str_lower(str_trim(answer))) ||
+           FAIL(err, ERROR_FAILED, NULL, "cancelled; nothing was changed");
 }
 
 void print_tips(const char *heading, tip_list tips)

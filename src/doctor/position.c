@@ -1,4 +1,4 @@
-#include "doctor/seat.h"
+#include "doctor/position.h"
 
 #include "doctor/exam.h"
 
@@ -25,19 +25,20 @@ static const char *key_of(const char *name)
 }
 
 /* No other PoCL has images on an NVIDIA GPU. */
-static bool is_own_gpu(const struct seat *seat)
+static bool is_own_gpu(const struct position *position)
 {
-    return platform_is_pocl(seat->platform) && str_eq(seat->device->type, "gpu") &&
-           str_eq(seat->device->vendor, "nvidia") && strv_has(seat->device->features, "images");
+    return platform_is_pocl(position->platform) && str_eq(position->device->type, "gpu") &&
+           str_eq(position->device->vendor, "nvidia") &&
+           strv_has(position->device->features, "images");
 }
 
-void seat_add_vars(const struct seat *seat, var_list *vars)
+void position_add_vars(const struct position *position, var_list *vars)
 {
-    const struct device *device = seat->device;
+    const struct device *device = position->device;
     vars_add(vars, "opencl.type", device->type);
     vars_add(vars, "opencl.vendor", device->vendor);
-    vars_add(vars, "opencl.pocl", platform_is_pocl(seat->platform) ? "yes" : "no");
-    vars_add(vars, "opencl.clsetup_gpu", is_own_gpu(seat) ? "yes" : "no");
+    vars_add(vars, "opencl.pocl", platform_is_pocl(position->platform) ? "yes" : "no");
+    vars_add(vars, "opencl.clsetup_gpu", is_own_gpu(position) ? "yes" : "no");
     vars_add(vars, "opencl.version", device->version);
     FOR_EACH (version, device->c_versions)
         vars_add(vars, "opencl.c_version", *version);
@@ -48,13 +49,13 @@ void seat_add_vars(const struct seat *seat, var_list *vars)
     vars_add(vars, "opencl.feature", device->features.count ? NULL : "none");
     vars_add(vars, "opencl.queues", queues_of(device));
     vars_add(vars, "opencl.c_versions", strv_join(device->c_versions, ", "));
-    vars_add(vars, "opencl.platform_name", seat->platform->name);
+    vars_add(vars, "opencl.platform_name", position->platform->name);
     vars_add(vars, "opencl.device_name", device->name);
-    vars_add(vars, "opencl.platform_key", key_of(seat->platform->name));
+    vars_add(vars, "opencl.platform_key", key_of(position->platform->name));
     vars_add(vars, "opencl.device_key", key_of(device->name));
-    vars_add(vars, "opencl.platform", str_fmt("%zu", seat->platform_index));
-    vars_add(vars, "opencl.device", str_fmt("%zu", seat->device_index));
-    vars_add(vars, "opencl.gpu", str_fmt("%zu", seat->gpu));
-    vars_add(vars, "opencl.overall", str_fmt("%zu", seat->overall));
-    vars_add(vars, "opencl.overall_gpu", str_fmt("%zu", seat->overall_gpu));
+    vars_add(vars, "opencl.platform", str_fmt("%zu", position->platform_index));
+    vars_add(vars, "opencl.device", str_fmt("%zu", position->device_index));
+    vars_add(vars, "opencl.gpu", str_fmt("%zu", position->gpu));
+    vars_add(vars, "opencl.overall", str_fmt("%zu", position->overall));
+    vars_add(vars, "opencl.overall_gpu", str_fmt("%zu", position->overall_gpu));
 }
