@@ -11,19 +11,22 @@ clsetup - make OpenCL work on NVIDIA GPUs under WSL2
 # DESCRIPTION
 
 NVIDIA ships no OpenCL for the Windows Subsystem for Linux, so programs there stop with error -1001.
-*clsetup install* builds PoCL with its CUDA driver, proves on the GPU that it computes correctly,
-and only then registers it for every program. It shows its plan and asks once. It gets root through
-*sudo*(8), and uses it only for packages and for putting the result in place.
+*clsetup install* builds PoCL, an open-source OpenCL driver that runs on top of CUDA. It proves on
+the GPU that the build computes correctly, and only then registers it for every program. It shows
+its plan and asks once. It gets root through *sudo*(8), and uses root only to install packages and
+to put the finished build in place.
 
-Each build that it installs is a numbered _generation_. One is active, and the last three are kept.
+Each installed build is a numbered _generation_, and the folder that holds them is the _store_. One
+generation is active, and three are kept.
 
-With no command, clsetup says where this machine stands, and what to run.
+With no command, clsetup describes the state of this machine and says what to run next. It then
+changes nothing, and exits with 0 whatever it finds.
 
 # COMMANDS
 
 *install*
 	Build PoCL, prove that it works, and register it. It does only what is still to do, so the
-	same command repairs an install, and goes on with one that was cut off.
+	same command repairs an install, or continues one that was interrupted.
 
 *doctor* [-- _PROGRAM_ [_ARGUMENT_...]]
 	Find out why OpenCL does not work, whoever installed it, and what to do. With a program, run it,
@@ -33,8 +36,8 @@ With no command, clsetup says where this machine stands, and what to run.
 	Say what an error code, a message or a log means. With no argument, read standard input.
 
 *compile* _FILE.cl_ [-- _BUILD-OPTION_...]
-	Build a kernel, and show its errors at their lines. With no options, take those in
-	_FILE.cl.options_, which *doctor* writes beside a kernel that it keeps.
+	Build a kernel, and show its errors at their lines. If you give no build options, they are read
+	from _FILE.cl.options_, which *doctor* writes when it saves a kernel that failed to build.
 
 *bench*
 	Measure how fast a device computes, copies and compiles.
@@ -47,35 +50,46 @@ With no command, clsetup says where this machine stands, and what to run.
 	Show the distro, driver, GPUs, CUDA toolkits, LLVMs and OpenCL drivers of this machine.
 
 *fetch*
-	Download what an install needs into the cache, and name the packages that it needs too.
+	Download what an install needs into the cache, and name the packages that are missing.
 
 *verify*
 	Say what has changed since the last good run, and prove that the install still works. A failure
-	stands until a run passes that repeats the failed check.
+	is remembered until a later run repeats the failed check and passes.
 
 *status*
-	List the generations, and say how the active one stands and which fixes it lacks.
+	List the generations, and say whether the active one works and which fixes it lacks.
 
 *rollback*
 	Return to the generation that was active before this one.
 
 *uninstall*
-	Remove what clsetup made, and undo its changes. The packages that it added are listed, and
-	stay.
+	Remove what clsetup made, and undo its changes. The packages that it added are listed, but not
+	removed.
 
 *env*
-	Print the shell lines that show programs this install and no other platform.
+	Print the shell commands that make programs see this install and no other OpenCL driver.
 
 *run* -- _PROGRAM_ [_ARGUMENT_...]
-	Run a program in that environment.
+	Run a program so that it sees this install and no other OpenCL driver.
 
 *completions* _SHELL_
 	Print the completions for *bash*, *zsh* or *fish*.
 
 # OPTIONS
 
-*clsetup* _COMMAND_ *--help* lists those that a command takes. A value follows its option after a
-space or an equals sign.
+*clsetup* _COMMAND_ *--help* lists the options that a command takes. A value follows its option
+after a space or an equals sign. If you give an option twice, the last value counts, and a warning
+names both. It is an error to give two files for *--facts*, *--save* or *--compare*.
+
+A relative path starts from the current folder. A leading *~* is your home folder, even in
+_--prefix=~/ocl_, in a profile and under sudo. You may name a store through any symbolic link that
+leads to it. Before it creates anything, clsetup refuses these paths:
+
+- a Windows path such as _D:\\opencl_, and a path that starts with an unexpanded variable such as
+  _'$HOME'_;
+- a relative path, if the current folder has been deleted;
+- a *--prefix*, *--vendors* or *--cache* that cannot be a folder, because a file or a dead link is
+  in the way.
 
 ## What to install
 
@@ -88,67 +102,70 @@ space or an equals sign.
 	path. It may be repeated.
 
 *--recipes* _DIR_
-	Read recipes of your own; see *clsetup-recipe*(5).
+	Also read the recipes in this folder; see *clsetup-recipe*(5).
 
 *--rebuild*
-	Choose afresh, and make a new generation in any case.
+	Choose the versions again, and make a new generation even if nothing has changed.
 
 *--no-verify*
-	For building an image: needs *--profile*, but no GPU and no driver. It proves nothing.
+	Skip the checks, as you must when you build a container image. The install then needs no GPU and
+	no driver, but nothing proves that it works. You must also give *--profile*.
 
 *--accept-failure* _TEST_
-	Go on although this test of PoCL's suite fails.
+	Continue even if this test of PoCL's test suite fails.
 
 *-j*, *--jobs* _N_
-	Compilers at once. The default goes by cores and memory.
+	How many compilers run at once. The default depends on the machine's cores and memory.
 
 ## Where
 
 *--user*
-	An install in your home, which programs see through *run* or *env*.
+	Use an install in your home folder. Programs see it through *run* or *env*.
 
 *--prefix* _DIR_
-	The store of generations.
+	Use this folder as the store.
 
 *--vendors* _DIR_
-	The folder of _.icd_ files.
+	Use this folder for the _.icd_ files that register OpenCL drivers.
 
 *--cache* _DIR_
-	The folder of downloads. A file that you put there counts if its checksum is right.
+	Keep downloads in this folder.
 
 *--mirror* _URL_|*distro*
-	Download only from there. *distro* takes PoCL from Debian's source package, through apt. A
-	login in _URL_ is used, and never shown or stored.
+	Download each file from _URL_/_FILE_, and from nowhere else. On Debian, *distro* takes the same
+	PoCL 6.0 tarball from Debian's source package, through apt.
 
 *--offline*
-	Use only the cache, and install no package.
+	Use only the files in the cache, and install no package.
 
 *--facts* _FILE_
 	Plan or fetch for the machine that *clsetup detect --json* described.
 
 *--sysroot* _DIR_
-	Look at _DIR_ as if it were _/_. Programs in it are run, so it must be trusted.
+	Look at _DIR_ as if it were _/_. clsetup runs the tools and loads the drivers that it finds
+	there, so use this only on a folder that you trust.
 
 ## For verify and rollback
 
 *--quick*
-	Leave out PoCL's suite. This clears no failure of the suite, and leaves an install that was
-	made with *--no-verify* unverified.
+	Leave out PoCL's test suite. Such a run does not clear an earlier failure of the suite, and an
+	install that was made with *--no-verify* stays unverified.
 
 *--all*
-	Run the whole suite on the CPU device too.
+	Check every built-in function of OpenCL C, and run the whole test suite on the CPU device too.
 
 *--if-changed*
-	Do nothing, or after a change the same as *--quick*. It is meant for _~/.profile_, and warns
-	once of fixes that the generation lacks. With nothing installed it is silent.
+	Do the same as *--quick* if something has changed, and otherwise nothing. This is meant for
+	_~/.profile_. It warns once about fixes that the generation lacks, and it is silent if nothing
+	is installed.
 
 *--to* _N_
-	Go to this generation, older or newer.
+	Activate this generation, which may be older or newer than the active one.
 
 ## For doctor, compile and bench
 
 *--fix*
-	Show the repairs as a plan, and ask.
+	Show the repairs as a plan, ask, and carry them out.
 
 *--for* _APP_
 	With *doctor*, say whether this application can use the devices, and how to make it do so.
@@ -158,16 +175,17 @@ space or an equals sign.
 	Print Markdown for a bug report, without your user and host names.
 
 *--device* _P:D_|_NAME_
-	A device by its numbers, a part of its name, *gpu* or *cpu*. The default is the first GPU.
+	Choose a device by its platform and device numbers, by a part of its name, or as *gpu* or *cpu*.
+	The default is the first GPU.
 
 *--options* _TEXT_
 	The kernel's build options.
 
 *--save* _FILE_
-	Keep this run's figures.
+	Save this run's figures in a file.
 
 *--compare* _FILE_
-	Show them beside a saved run's.
+	Show this run's figures beside the figures saved in that file.
 
 ## Questions and output
 
@@ -175,8 +193,8 @@ space or an equals sign.
 	Only show the plan.
 
 *-y*, *--yes*
-	Do not ask. This accepts any licence in the plan. Without a terminal, a command that would ask
-	needs it.
+	Do not ask. This also accepts any licence in the plan. If there is no terminal to ask on and you
+	leave out this option, a command that would ask says so and changes nothing.
 
 *--json*
 	Print one JSON object on standard output, and nothing else there.
@@ -185,7 +203,7 @@ space or an equals sign.
 	Show every command and its output.
 
 *-q*, *--quiet*
-	Show no progress.
+	Show no progress. Warnings are still shown.
 
 *-h*, *--help*
 	Show the commands, or one command's options and examples.
@@ -196,31 +214,35 @@ space or an equals sign.
 # EXIT STATUS
 
 *0*
-	Fine.
+	Success.
 
 *1*
 	A step or a check failed, the install is broken, doctor found an error, a kernel does not build,
-	or you said no.
+	or you answered no.
 
 *2*
-	Bad usage or a bad input file; also no terminal and no *--yes*.
+	The command line or an input file is wrong, the store has a newer format than this clsetup
+	knows, or there is no terminal to ask on and no *--yes*.
 
 *3*
-	This machine cannot satisfy the profile.
+	This machine cannot satisfy the profile, for instance because its GPU cannot be used.
 
 # ENVIRONMENT
 
 *NO_COLOR*
 	Turns colours off.
 
+*TERM*
+	With the value *dumb*, progress is shown as plain lines.
+
 *http_proxy*, *https_proxy*, *all_proxy*, *no_proxy*
-	For downloads, in either case.
+	The proxy for downloads. The names may be in lower or upper case.
 
 *CURL_CA_BUNDLE*, *SSL_CERT_FILE*
-	Certificates to trust, such as a company proxy's.
+	A file of certificates to trust, such as those of a company's proxy.
 
 *XDG_CACHE_HOME*, *XDG_CONFIG_HOME*, *XDG_DATA_HOME*, *XDG_STATE_HOME*
-	Move the folders in your home.
+	Move the folders that clsetup keeps in your home; see FILES.
 
 # FILES
 
@@ -228,10 +250,10 @@ _/opt/clsetup/_
 	The store. With *--user* it is _~/.local/share/clsetup/_.
 
 _/etc/OpenCL/vendors/clsetup-pocl.icd_
-	A link to the active generation's entry.
+	Registers the active generation for every program.
 
 _~/.cache/clsetup/_
-	Downloads; safe to remove.
+	The cache of downloads. It is safe to remove.
 
 _~/.local/state/clsetup/_
 	Builds, logs, and what your checks have found.
