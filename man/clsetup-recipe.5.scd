@@ -15,20 +15,23 @@ A recipe says what can be installed, and how. There are three kinds: a release o
 of a CUDA toolkit to download, and a distro's packages. A profile says what a kind of machine
 wants.
 
-*clsetup*(1) has its own compiled in. Yours go in the folders above (below *XDG_CONFIG_HOME*, if
-that is set), or are named with *--recipes* _DIR_ and *--profile* _FILE_. They replace a built-in
-recipe of the same name and version, or a profile of the same name. A bad file is refused with its
-line and exit status 2, before anything changes. So are two different files of one folder that
-define the same, unless the first by name includes the other. *clsetup plan* tries a file.
+*clsetup*(1) has built-in recipes and profiles. Put your own in the folders above (below
+*XDG_CONFIG_HOME*, if that is set), or name them with *--recipes* _DIR_ and *--profile* _FILE_.
+Your recipe replaces a built-in recipe of the same name and version, and your profile replaces one
+of the same name.
+
+If a file has a mistake, clsetup names the line and exits with status 2 before it changes anything.
+It does the same if two different files in one folder define the same recipe or profile, unless the
+file whose name sorts first includes the other. To try a file, run *clsetup plan*.
 
 # SYNTAX
 
 Files are INI, in UTF-8. CRLF, a byte-order mark and indentation make no difference. Keys and the
 names of sections may have any case. Quotes around a whole value are dropped. *#* or *;* starts a
 comment at the start of a line or after a space, even inside quotes. An unknown section or key is
-an error, and so is an empty value. No value ever meets a shell.
+an error, and so is an empty value. No value is ever passed to a shell.
 
-A key is given once, unless this page marks it:
+A key is optional and may be given only once, unless this page marks it as follows:
 
 (list)
 	It may be repeated, and each line is one item.
@@ -48,8 +51,8 @@ _VERSION_
 	Numbers with dots between them.
 
 _RANGE_
-	Bounds with commas between them, like *>=14, <19, !=17*. A bound compares as many parts as it
-	has, so 18.1.3 is *18*.
+	Bounds with commas between them, like *>=14, <19, !=17*. Only as many parts are compared as the
+	bound has, so 18.1.3 matches *18*.
 
 _NUMBER_
 	A whole number, not negative.
@@ -64,25 +67,26 @@ _URL_
 	An address that starts with *https://*, *http://* or *file:///*.
 
 _FILE_
-	A file that is read along with this one. It is sought beside the file that names it, then
-	among the built-in files.
+	A file that is read along with this one. clsetup looks for it beside the file that names it, and
+	then among the built-in files.
 
 _FOLDER_
-	The same, for all the files in a folder and below it. Hidden ones are left out.
+	A folder, which is looked for in the same way. All the files in and below it are read, except
+	hidden ones.
 
 _TEMPLATE_
 	Text in which *${*_fact_*}* stands for that fact's value.
 
 _CONDITION_
 	_FACT OP VALUE_, with one of *==*, *!=*, *<*, *<=*, *>* and *>=*. Join several with *and* and
-	*or*; *and* binds tighter. A test of an absent fact is false. Where a fact has several values,
-	*==* needs one to match and *!=* needs none to.
+	*or*; *and* binds tighter. A test of an absent fact is false. If a fact has several values,
+	*==* is true if any of them matches, and *!=* is true if none does.
 
 ## Limits
 
-A line has at most 4096 bytes without its comment, and a file with its includes 1 MiB. Includes
-nest 4 deep. One recipe or profile names at most 256 other files, counting those in a _FOLDER_. Its
-patches and files have at most 16 MiB each, and 32 MiB in all.
+A line may have 4096 bytes, not counting its comment. A file may have 1 MiB, counting the files that
+it includes. Includes may nest 4 deep. One recipe or profile may name 256 other files, counting
+those in a _FOLDER_. Its patches and files may have 16 MiB each, and 32 MiB in all.
 
 # COMMON KEYS
 
@@ -92,12 +96,13 @@ The first section of each kind of file, *[profile]* or *[recipe]*, takes these:
 	The version of this format. An included file need not have it.
 
 *include* = _FILE_ (list)
-	Reads that file at this place. Later single values replace included ones.
+	Reads that file at this place. If a key that takes one value is given again after the include,
+	the later value is used.
 
-Each section with a _LABEL_ takes this:
+Each section with a _LABEL_ takes this key:
 
 *when* = _CONDITION_ (list)
-	The section counts only if each holds.
+	The section applies only if all of its conditions are true.
 
 # COMMON SECTIONS
 
@@ -121,10 +126,11 @@ the same label are installed.
 	The versions that the programs may have.
 
 *icd* = _GLOB_
-	The library of a registered OpenCL driver must match.
+	An OpenCL driver must be registered whose library matches this glob.
 
 *optional* = *yes* | *no*
-	With *yes*, its packages come only along with others, and its absence stops nothing.
+	With *yes*, its packages are installed only if other packages are needed too, and the install
+	continues without it.
 
 ## [warn LABEL]
 
@@ -135,7 +141,7 @@ the same label are installed.
 	What to do about it.
 
 *advice* = _NAME_ (list)
-	Hints that clsetup has ready: *update-wsl*, *restart-wsl* or *windows-driver*.
+	The name of a built-in set of hints: *update-wsl*, *restart-wsl* or *windows-driver*.
 
 # PROFILES
 
@@ -165,14 +171,15 @@ the same label are installed.
 ## [default LABEL]
 
 *priority* = _NUMBER_
-	Without *--profile*, the profile with the highest that holds is taken. The default is 0.
+	Without *--profile*, clsetup takes the profile whose *[default]* section applies and has the
+	highest priority. The default is 0.
 
 ## [refuse LABEL]
 
-The first that holds ends the plan with exit status 3.
+The first such section that applies stops the plan, with exit status 3.
 
 *message* = _TEMPLATE_ (list, required)
-	Why. Its lines are joined by spaces.
+	The reason. Its lines are joined by spaces.
 
 *hint* = _TEMPLATE_ (list)
 	What to do, one step a line.
@@ -202,7 +209,7 @@ The first that holds ends the plan with exit status 3.
 	64 hexadecimal digits.
 
 *bytes* = _NUMBER_
-	Its size. A longer answer is refused. Without it, the limit is 1 GiB.
+	The tarball's size. A longer download is refused. Without this key, the limit is 1 GiB.
 
 *debian_suite* = _NAME_
 	For *--mirror distro*: the Debian release that has the same tarball.
@@ -219,7 +226,7 @@ The first that holds ends the plan with exit status 3.
 	The versions of LLVM that this release builds with.
 
 *cuda* = _RANGE_
-	The same for the CUDA toolkit.
+	The versions of the CUDA toolkit that it builds with.
 
 *work_mb* = _NUMBER_
 	The disk space that the build needs, in MB.
@@ -233,42 +240,44 @@ The first that holds ends the plan with exit status 3.
 ## [tested]
 
 *llvm* = _VERSION_ (words)
-	The versions with which this release has passed its checks. Such a pair is chosen first, and
-	any other gives a warning. A built-in release that has none is taken only with *--set pocl*,
-	or by a profile that asks for it.
+	The versions of LLVM with which this release has passed its checks. clsetup prefers a tested
+	pair of PoCL and LLVM, and warns about any other pair. A built-in release with no tested LLVM is
+	used only if *--set pocl* or a profile asks for it.
 
 *prefer* = _VERSION_ (words)
-	The order in which to choose among them, after those that are installed. Without it, the newest
-	comes first.
+	The order in which to choose among the tested versions. An installed version always comes first.
+	Without this key, newer versions come before older ones.
 
 ## [series]
 
 *folder* = _FOLDER_
-	It is copied to _${work}/series/_. Its _\*.patch_ files are applied with *patch -p1*, in the
-	order of their names, and must fit with no fuzz. Then what is in its _source/_ is added to
-	PoCL's source. All this comes before any *[patch]*.
+	A folder of patches, which is copied to _${work}/series/_. Its _\*.patch_ files are applied with
+	*patch -p1*, in the order of their names, and must fit with no fuzz. Then the files in its
+	subfolder _source/_ are added to PoCL's source. All this comes before any *[patch]*.
 
 ## [patch LABEL]
 
 *file* = _FILE_ (required)
-	A patch for *patch -p1*. They are applied in order, with its usual fuzz.
+	A patch for *patch -p1*. These patches are applied in order, with the usual fuzz.
 
 ## [fix LABEL]
 
-What users are told of a generation that was built without one of the recipe's patches. The label
-names it in *missing_fixes* of a JSON answer. In *when*, *device* and the versions of PoCL, LLVM and
-CUDA are the generation's. A built-in recipe's fixes count also where yours replaces it.
+This section holds the warning for users whose installed build, or generation, lacks one of the
+recipe's patches. The label is the fix's name in the JSON member *missing_fixes*. In a *when*
+condition, *device* and the versions of PoCL, LLVM and CUDA describe that generation. The fixes of a
+built-in recipe still apply if your recipe replaces it.
 
 *patch* = _NAME_ (required)
-	A patch of the series or of a *[patch]*, without its number and *.patch*. A generation that has
-	one of that name has the fix. If the recipe itself has none, the section is ignored.
+	A patch of the series or of a *[patch]*, without its number and *.patch*. A generation has
+	the fix if it has a patch of that name. If the recipe itself has no such patch, the section is
+	ignored.
 
 *wrong* = _TEXT_ (required)
-	What goes wrong without it, in one short sentence.
+	What goes wrong without the patch, in one short sentence.
 
 *fails_maths* = *yes* | *no*
 	With *yes*, a failed *maths* check of such a generation counts as this fault, and is only a
-	warning. A new build must always pass it.
+	warning. A new build must always pass the check.
 
 *fails_runtime* = *yes* | *no*
 	The same for the *runtime* check.
@@ -281,7 +290,8 @@ CUDA are the generation's. A built-in recipe's fixes count also where yours repl
 ## [cmake LABEL]
 
 *define* = _TEMPLATE_ (list)
-	One *-D* argument for CMake, as _VARIABLE_=_VALUE_. An absent fact here stops the plan.
+	One *-D* argument for CMake, as _VARIABLE_=_VALUE_. If it uses a fact that is absent, the
+	plan stops.
 
 ## [build]
 
@@ -303,7 +313,7 @@ CUDA are the generation's. A built-in recipe's fixes count also where yours repl
 	The library to register, below the prefix. The default is _lib/libpocl.so_.
 
 *keep* = _GLOB_ (words)
-	Libraries that it loads, whose packages are to be guarded against autoremove.
+	Libraries that PoCL loads. Their packages are marked so that autoremove leaves them.
 
 ## [copy LABEL]
 
@@ -311,18 +321,18 @@ CUDA are the generation's. A built-in recipe's fixes count also where yours repl
 	A file to add to the install.
 
 *to* = _PATH_ (required)
-	Its place there.
+	Its path inside the install.
 
 ## [suite LABEL]
 
-A choice among PoCL's own tests. Each device that is built needs one.
+This section selects some of PoCL's own tests. Each device that is built needs such a section.
 
 *device* = *cuda* | *cpu* (required)
 	The device that it is for.
 
 *full* = *yes* | *no*
-	With *yes* it is for *clsetup verify --all*, else for an install. A device's only suite serves
-	for both.
+	With *yes*, these tests are for *clsetup verify --all*, and otherwise for an install. If a
+	device has only one such section, it serves for both.
 
 *label* = _REGEX_
 	Only tests with this CTest label.
@@ -349,7 +359,7 @@ A choice among PoCL's own tests. Each device that is built needs one.
 
 # CUDA RECIPES
 
-One is used where no installed toolkit fits.
+A CUDA recipe is used if no installed toolkit fits.
 
 ## [recipe]
 
@@ -378,8 +388,8 @@ One is used where no installed toolkit fits.
 
 ## [archive LABEL]
 
-All are unpacked into one root, without their top folders. The keys mean what they do in
-*[source]*.
+All the archives are unpacked into one root folder, without their top folders. The keys mean the
+same as in *[source]*.
 
 *url* = _URL_ (required)++
 *file* = _NAME_ (required)++
@@ -388,7 +398,8 @@ All are unpacked into one root, without their top folders. The keys mean what th
 
 # PACKAGES RECIPES
 
-The first whose *[distro]* holds is used, yours before the built-in ones.
+clsetup uses the first packages recipe whose *[distro]* section fits the machine. It tries yours
+before the built-in ones.
 
 ## [recipe]
 
@@ -404,24 +415,24 @@ The first whose *[distro]* holds is used, yours before the built-in ones.
 	The package manager.
 
 *forbid* = _GLOB_ (words)
-	Packages that must never come along, such as NVIDIA's Linux driver.
+	Packages that must never be installed, such as NVIDIA's Linux driver.
 
 *llvm_prefix* = _TEMPLATE_ (required)
-	Where the packages of an LLVM will land.
+	The folder in which the packages of an LLVM put it.
 
 *llvm_mb* = _NUMBER_
-	The disk space that they need, in MB.
+	The disk space that those packages need, in MB.
 
 ## [package LABEL]
 
 *name* = _NAME_ (words, required)
-	The remedy for the *[need]* of that label; it may hold *${*_fact_*}*. The label *llvm* is for
-	LLVM and Clang. *clsetup doctor --fix* uses *loader* and *opencl*.
+	The packages that satisfy the *[need]* with this label. A name may hold *${*_fact_*}*. The label
+	*llvm* is for LLVM and Clang. *clsetup doctor --fix* uses the labels *loader* and *opencl*.
 
 ## [llvm LABEL]
 
 *version* = _VERSION_ (words, required)
-	The major versions that the distro offers. The first section that holds counts.
+	The major versions that the distro offers. The first section that applies is used.
 
 # FACTS
 
@@ -429,28 +440,28 @@ The first whose *[distro]* holds is used, yours before the built-in ones.
 	From *os-release*(5). A derivative has its base's code name.
 
 *distro.family*
-	Several: the id, and those that it is like.
+	Several values: the distro's id, and the ids of the distros that it is like.
 
 *wsl.version*, *wsl.kernel*
-	0, 1 or 2; the kernel's version.
+	WSL's version, which is 1 or 2, or 0 outside WSL; and the Linux kernel's version.
 
 *wsl.container*, *wsl.dxg*
 	*yes* or *no*: whether this is a container on WSL, and whether _/dev/dxg_ is there.
 
 *wsl.gpu*
-	Several of *nvidia*, *intel* and *amd*; or *none*.
+	The vendors of the GPUs: one or more of *nvidia*, *intel* and *amd*; or *none*.
 
 *driver.status*
-	Of NVIDIA's driver: *ok*, *missing* or *failed*.
+	The state of NVIDIA's driver: *ok*, *missing* or *failed*.
 
 *driver.library*, *driver.cuda_version*, *driver.problem*
-	Its path, the newest CUDA that it runs, and why it fails.
+	The driver's path, the newest CUDA that it runs, and why it fails.
 
 *driver.from_wsl*
 	*yes* if that library is WSL's, else *no*.
 
 *gpu.compute_capability*
-	The lowest of the GPUs.
+	The lowest compute capability among the GPUs.
 
 *cpu.arch*, *cpu.level*
 	Like *x86_64* and *x86-64-v3*.
@@ -461,10 +472,11 @@ The first whose *[distro]* holds is used, yours before the built-in ones.
 *device*
 	One or both of *cuda* and *cpu*.
 
-The rest are absent in *[default]*, *[refuse]*, *[distro]* and *[llvm]*, which come before any
-choice. *[default]* lacks *device* too. *[fix]* has *device* and the versions, and *[known-failure]*
-only the facts of the machine, down to *cpu.level*. A test of a fact that its section lacks gets a
-warning.
+The facts below are absent in *[default]*, *[refuse]*, *[distro]* and *[llvm]*, because those
+sections are read before any version is chosen. In *[default]*, the fact *device* is absent too. A
+section *[fix]* has *device* and the versions. A section *[known-failure]* has only the facts of the
+machine, which are listed above as far as *cpu.level*. clsetup warns if a condition tests a fact
+that its section lacks.
 
 *pocl.version*, *llvm.version*, *llvm.major*, *llvm.config*, *llvm.libdir*
 	The chosen PoCL and LLVM.
@@ -476,7 +488,7 @@ warning.
 	The chosen toolkit, and what to link against.
 
 *work*
-	The work folder.
+	The folder in which PoCL is built.
 
 # EXAMPLES
 
