@@ -179,8 +179,10 @@ static bool attend_all(struct child *children, size_t count)
         for (size_t k = 0; k < 2; k++)
             fds[2 * i + k] = (struct pollfd){child->done ? -1 : child->streams[k].fd, POLLIN, 0};
         const bool closed = fds[2 * i].fd < 0 && fds[2 * i + 1].fd < 0;
-        if (!child->done)
-            wait_ms = child->ended_at > 0 ? 0 : closed ? MIN(wait_ms, 1) : wait_ms;
+        if (!child->done && child->ended_at > 0)
+            wait_ms = 0;
+        else if (!child->done && closed)
+            wait_ms = MIN(wait_ms, 1);
         running = running || !child->done;
     }
     const int ready = running ? poll(fds, 2 * count, wait_ms) : -1;

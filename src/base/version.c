@@ -57,7 +57,9 @@ bool version_test(const char *version, const char *relation, const char *bound)
     const int order = compare(version, bound, true);
     if (str_eq(relation, "!="))
         return order != 0;
-    return strchr(relation, order < 0 ? '<' : order > 0 ? '>' : '=');
+    if (order == 0)
+        return strchr(relation, '=');
+    return strchr(relation, order < 0 ? '<' : '>');
 }
 
 static bool parse_clause(const char *clause, const char **relation, const char **bound)

@@ -63,7 +63,9 @@ static bool time_peak(struct kernel *kernel, const struct launch *launch, size_t
 static bool measure_peak(const struct device *device, struct figures *figures, struct error *err)
 {
     const bool cpu = str_eq(device->type, "cpu");
-    const size_t width = device->float_width >= 16 ? 16 : device->float_width >= 8 ? 8 : 4;
+    size_t width = 16;
+    while (width > 4 && width > device->float_width)
+        width /= 2;
     /* In a larger group, a CPU's compiler may keep the chains in memory. */
     const struct launch launch = {.global = {device->compute_units * (cpu ? 64 : 2048), 1},
                                   .local = {cpu, cpu}};

@@ -27,10 +27,10 @@ bool command_install(struct context *context, struct error *err)
         return false;
     context->json = json_deep_copy(agreed);
     const double started = clock_seconds();
-    const char *state = NULL;
-    const bool ok = installing_run(context, &planning, &run, &state, err);
+    enum verdict verdict = VERDICT_UNKNOWN;
+    const bool ok = installing_run(context, &planning, &run, &verdict, err);
     outcome_checks(context->json, ok, &run.verification);
     if (ok)
-        outcome_installed(context, &run, state, clock_seconds() - started);
+        outcome_installed(context, &run, verdict, clock_seconds() - started);
     return ok;
 }

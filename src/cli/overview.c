@@ -3,7 +3,6 @@
 #include "terminal/screen.h"
 #include "workflow/inspection.h"
 #include "workflow/shortfall.h"
-#include "workflow/verdict.h"
 
 static const char *install_summary(const struct context *context,
                                    const struct inspection *inspection)
@@ -12,19 +11,17 @@ static const char *install_summary(const struct context *context,
     const struct generation *generation = installed->generation;
     if (!generation)
         return inspection->store_error.message ?: "none by clsetup";
-    const struct proof *last = &inspection->planning.survey.last;
-    const char *state = verdict_word(last);
-    if (verdict_awaits_driver(&inspection->planning))
-        state = "unverified, and there is no NVIDIA driver here";
-    else if (verdict_problem(context, &inspection->planning))
-        state = verdict_fault_word(&inspection->planning, &inspection->planning.survey.health);
-    else if (installed->changed && proof_verifies(last))
-        state = "verified before a change";
+    const struct state state = state_of(&inspection->planning.survey);
+    const char *word = verdict_word(state.verdict);
+    if (state.awaits_driver)
+        word = "unverified, and there is no NVIDIA driver here";
+    else if (state.verdict == VERDICT_VERIFIED && state.changed)
+        word = "verified before a change";
     if (installed->shortfall.fixes.count)
-        state = str_fmt("%s, %s", state, shortfall_count(installed->shortfall.fixes));
+        word = str_fmt("%s, %s", word, shortfall_count(installed->shortfall.fixes));
     return str_fmt("PoCL %s, generation %ld in %s, %s",
                    generation->receipt.choices.pocl.version ?: "?", generation->number,
-                   context->places.prefix, state);
+                   context->places.prefix, word);
 }
 
 bool command_overview(struct context *context, struct error *err)
@@ -52,7 +49,7 @@ bool command_overview(struct context *context, struct error *err)
     tip_list tips = {0};
     if (error && error->fix)
         PUSH(tips, {error->fix, "start with this"});
-    if (!error && installed->generation && (installed->changed || !installed->proven))
+    if (!error && installed->needs_checks)
         PUSH(tips, {places_command(context, "verify"), "prove that the install works"});
     if (error || findings_count(findings, SEVERITY_WARNING))
         PUSH(tips, {places_command(context, "doctor"), "all that is wrong, and what to do"});

@@ -9,8 +9,10 @@ static bool choose_target(const struct context *context, const struct planning *
 {
     const struct store *store = &planning->request.store;
     const char *hint = str_fmt("'%s' lists the generations.", places_command(context, "status"));
+    long wanted = context->options.to;
     /* One that was cut off is finished, and not followed by another. */
-    const long wanted = context->options.to ?: store->rolled_back ? store->current : 0;
+    if (!wanted && store->rolled_back)
+        wanted = store->current;
     *target = wanted ? store_find(store, wanted) : store_previous(store);
     if (!*target && wanted)
         return FAIL(err, ERROR_INPUT, hint, "%s has no generation %ld", store->prefix, wanted);

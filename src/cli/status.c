@@ -17,36 +17,31 @@ static const struct record listing_record = RECORD(
     struct listing, F(generation), F(active), F(verified), F(created), F(profile), F(pocl), F(llvm),
     F(cuda), F(devices), F(state), F(problem), OBJECTS(struct listing, missing_fixes, fix_record));
 
-static const char *active_problem(const struct context *context, const struct planning *planning)
-{
-    return verdict_awaits_driver(planning) ? NULL : verdict_problem(context, planning);
-}
-
 static struct listing list_generation(const struct context *context,
                                       const struct planning *planning,
                                       const struct generation *generation)
 {
     const struct receipt *receipt = &generation->receipt;
     const bool active = generation == planning->request.installed.generation;
-    const struct proof last = proof_of(context->places.proofs, context->places.prefix, generation);
-    const struct health health =
-        active ? planning->survey.health : health_of(generation, &planning->facts);
-    const char *problem = active ? active_problem(context, planning) : health.problem;
+    const struct survey survey =
+        active ? planning->survey : planning_survey_of(context, planning, generation);
+    const struct state state = state_of(&survey);
+    const char *problem = state.awaits_driver ? NULL : state.problem;
     const struct shortfall shortfall = active
                                            ? planning->request.installed.shortfall
                                            : shortfall_find(context, generation, &planning->facts);
     return (struct listing){
         .generation = generation->number,
         .active = active,
-        .verified = !problem && proof_verifies(&last),
+        .verified = state.verdict == VERDICT_VERIFIED,
         .created = receipt->created,
         .profile = receipt->profile,
         .pocl = receipt->choices.pocl.version,
         .llvm = receipt->choices.llvm.version,
         .cuda = receipt->choices.cuda.version,
         .devices = receipt->build.devices,
-        .state = problem ? verdict_fault_word(planning, &health) : verdict_word(&last),
-        .problem = problem ?: last.broken.why,
+        .state = verdict_word(state.verdict),
+        .problem = problem ?: state.failure.why,
         .missing_fixes = shortfall.fixes,
     };
 }
@@ -71,10 +66,11 @@ static void add_standing(const struct context *context, const struct planning *p
                          strv *lines)
 {
     const struct survey *survey = &planning->survey;
+    const struct state state = state_of(survey);
     const char *verify = str_fmt("  %s", places_command(context, "verify"));
-    if (survey->registered)
+    if (survey_is_registered(survey))
         PUSH(*lines, str_fmt("It is registered in %s.", context->places.vendors));
-    if (verdict_awaits_driver(planning)) {
+    if (state.awaits_driver) {
         PUSH(*lines, "There is no NVIDIA driver here. Where there is one, check it with:");
         PUSH(*lines, verify);
         return;
@@ -83,8 +79,7 @@ static void add_standing(const struct context *context, const struct planning *p
         PUSH(*lines, str_fmt("Its last good run was at %s.", survey->last.time));
     FOR_EACH (change, survey->changes)
         PUSH(*lines, str_fmt("Changed: %s", drift_text(change)));
-    const bool broken = verdict_problem(context, planning) || survey->last.broken.why;
-    if (!broken && (survey->changes.count || !survey->last.suite_passed))
+    if (!state.fault && !state.failure.why && (state.changed || !state.proven))
         *lines = strv_concat(*lines, STRV("Check it with:", verify));
 }
 
@@ -113,15 +108,15 @@ bool command_status(struct context *context, struct error *err)
     context->json = json_pack(
         "{s:o, s:o, s:o, s:b, s:o, s:o}", "prefix", json_of_text(store->prefix), "current",
         store->current ? json_integer(store->current) : json_null(), "generations", generations,
-        "registered", survey->registered, "last_good", json_of_text(survey->last.time), "changes",
-        record_encode_all(&drift_record, survey->changes.items, survey->changes.count));
+        "registered", survey_is_registered(survey), "last_good", json_of_text(survey->last.time),
+        "changes", record_encode_all(&drift_record, survey->changes.items, survey->changes.count));
     screen_tell(&context->options, lines);
     if (!planning.request.installed.generation)
         return true;
     shortfall_tell_active(context, &planning);
-    const char *problem = active_problem(context, &planning);
-    if (!problem)
+    const struct state state = state_of(survey);
+    if (!state.fault || state.awaits_driver)
         return verdict_clear(context, &planning, err);
-    return verdict_broken(context, &planning, problem, verdict_repair(context, &planning, NULL),
-                          err);
+    return verdict_broken(context, &planning, state.problem,
+                          verdict_repair(context, &planning, NULL), err);
 }

@@ -26,8 +26,10 @@ static void report_changes(const struct context *context, const struct survey *s
 
 static void answer_working(const struct context *context, const struct proof *proof)
 {
-    json_object_set_new(context->json, "verdict", json_string(proof->flaw.why ? "flawed" : "good"));
-    json_object_set_new(context->json, "verified", json_boolean(proof_verifies(proof)));
+    const enum verdict verdict = state_of(&(struct survey){.last = *proof}).verdict;
+    json_object_set_new(context->json, "verdict",
+                        json_string(verdict == VERDICT_FLAWED ? "flawed" : "good"));
+    json_object_set_new(context->json, "verified", json_boolean(verdict == VERDICT_VERIFIED));
 }
 
 static bool answer_unchanged(const struct context *context, const struct proof *proof)
@@ -83,13 +85,19 @@ static bool pass_unchanged(const struct context *context, struct planning *plann
     return answer_unchanged(context, &planning->survey.last);
 }
 
+static bool is_thorough(const struct options *options)
+{
+    return options->all || !(options->quick || options->if_changed);
+}
+
 static bool run_checks(struct context *context, struct planning *planning, bool suite,
                        struct run *run, struct error *err)
 {
     const struct installed *installed = &planning->request.installed;
     const struct survey *survey = &planning->survey;
     const bool coexist =
-        installed->neighbours && (suite || survey->company_changed || survey->last.broken.why);
+        installed->neighbours &&
+        (is_thorough(&context->options) || survey->company_changed || survey->last.broken.why);
     planning->plan =
         plan_for_generation(installed->generation, &planning->facts, &planning->request);
     steps_recheck(coexist, suite, &planning->plan.steps);
@@ -110,10 +118,11 @@ static bool judge(struct context *context, struct planning *planning, bool suite
                   struct error *err)
 {
     const struct health *health = &planning->survey.health;
+    const struct state state = state_of(&planning->survey);
     bool ok = true;
     if (health->fault) {
         const char *name = health->fault == FAULT_FILES ? "files" : "load";
-        const char *status = verdict_is_unknown(planning, health) ? "skip" : "fail";
+        const char *status = state.verdict == VERDICT_UNKNOWN ? "skip" : "fail";
         verification_add(&run->verification,
                          (struct check){name, status, health->problem, NULL, 0});
     } else if (!is_pointless(context, &planning->survey)) {
@@ -122,19 +131,20 @@ static bool judge(struct context *context, struct planning *planning, bool suite
     /* The suite may be out of reach, and the install broken all the same. */
     if (!ok && err->kind != ERROR_UNFIT)
         return false;
-    const char *problem = verdict_problem(context, planning);
-    if (problem)
-        return verdict_broken(context, planning, problem, verdict_repair(context, planning, NULL),
-                              err);
+    if (state.fault)
+        return verdict_broken(context, planning, state.problem,
+                              verdict_repair(context, planning, NULL), err);
     return verdict_clear(context, planning, err) && ok;
 }
 
-static strv conclusion(const struct context *context, const struct proof *proof, bool suite)
+static strv conclusion(const struct context *context, const struct survey *survey, bool suite)
 {
+    const struct proof *proof = &survey->last;
+    const enum verdict verdict = state_of(survey).verdict;
     const char *subject = str_fmt("Generation %ld in %s", proof->generation, proof->prefix);
-    if (proof->flaw.why)
+    if (verdict == VERDICT_FLAWED)
         return STRV(str_fmt("%s has those known faults, and this run found no other.", subject));
-    if (!proof->suite_passed)
+    if (verdict == VERDICT_UNVERIFIED)
         return STRV(str_fmt("%s works as far as the quick checks go. It is unverified until PoCL's "
                             "suite has passed:",
                             subject),
@@ -159,8 +169,9 @@ bool command_verify(struct context *context, struct error *err)
         !places_expect_install(context, err))
         return false;
     const struct survey *survey = &planning.survey;
-    if (options->if_changed && survey->last.time && !survey->last.broken.why &&
-        !survey->changes.count && !verdict_problem(context, &planning))
+    const struct state state = state_of(survey);
+    if (options->if_changed && survey->last.time && !state.failure.why && !state.changed &&
+        !state.fault)
         return pass_unchanged(context, &planning);
     if (!journal_open(&context->journal, context->places.logs, "verify", err))
         return false;
@@ -168,7 +179,7 @@ bool command_verify(struct context *context, struct error *err)
     if (planning.request.store.changes.damage)
         print_paragraph(stderr, "warning: ", planning.request.store.changes.damage);
 
-    const bool suite = options->all || !(options->quick || options->if_changed);
+    const bool suite = options->all || (is_thorough(options) && state.needs_suite);
     struct run run = execute_prepare(context, &planning);
     run.verification.journal = &context->journal;
     json_object_set_new(context->json, "verdict", json_string("unknown"));
@@ -179,6 +190,6 @@ bool command_verify(struct context *context, struct error *err)
     if (!ok)
         return false;
     answer_working(context, &survey->last);
-    screen_tell(options, conclusion(context, &survey->last, suite));
+    screen_tell(options, conclusion(context, survey, suite));
     return true;
 }

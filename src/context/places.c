@@ -33,13 +33,18 @@ void places_place_store(struct context *context)
 {
     const struct options *options = &context->options;
     struct places *places = &context->places;
-    places->prefix = options->prefix ?: options->user ? places_user_prefix() : SYSTEM_PREFIX;
+    places->prefix = options->prefix;
+    if (!places->prefix)
+        places->prefix = options->user ? places_user_prefix() : SYSTEM_PREFIX;
     /* One store has one name, by whichever link it is reached. */
     if (places->prefix)
         places->prefix = path_real(places->prefix);
-    places->vendors = options->vendors
-                          ?: options->user && places->prefix ? path_join(places->prefix, "vendors")
-                                                             : SYSTEM_VENDORS;
+    if (options->vendors)
+        places->vendors = options->vendors;
+    else if (options->user && places->prefix)
+        places->vendors = path_join(places->prefix, "vendors");
+    else
+        places->vendors = SYSTEM_VENDORS;
 }
 
 /* For what cannot be in the home. Root installs what is built there, so it must be private. */

@@ -4,9 +4,9 @@
 #include "detect/detect.h"
 #include "doctor/doctor.h"
 #include "knowledge/words.h"
-#include "probe/trial.h"
+#include "probe/clash.h"
 
-/* The best device that works, from worst to best. */
+/* The kinds of device, from worst to best. */
 enum device_rank {
     RANK_NONE,
     RANK_CPU,
@@ -14,7 +14,7 @@ enum device_rank {
     RANK_GPU,
 };
 
-enum origin {
+enum vendor_origin {
     ORIGIN_READ,    /* the loader reads it */
     ORIGIN_HIDDEN,  /* it is in the system's folder, and the loader is sent elsewhere */
     ORIGIN_STRAY,   /* it is in a folder that no loader reads */
@@ -24,7 +24,7 @@ enum origin {
 
 /* One ICD that the machine has, or claims to have. */
 struct vendor {
-    enum origin origin;
+    enum vendor_origin origin;
     const char *file;       /* its .icd; NULL where there is none */
     const char *name;       /* that file, or the variable that names the library */
     const char *unreadable; /* why the file cannot be read, or NULL */
@@ -79,6 +79,7 @@ bool exam_falls_short(const struct exam *exam);
 const struct vendor *exam_spare(const struct exam *exam, enum device_rank least);
 /* Whether the loader gets this very library as things stand, with nothing mended. */
 bool vendor_is_in_use(const struct vendor *vendor);
+/* Of the best device that works. */
 enum device_rank best_device_rank(const struct trial *trial);
 bool platform_is_pocl(const struct platform *platform);
 
@@ -125,12 +126,11 @@ const char *find_off_path(const struct exam *exam, const char *name);
 /* trials.c */
 /* Tries each new vendor alone, and the first time also all together. */
 void trials_of_vendors(struct exam *exam, size_t from);
-/* The caller's environment, or a clean one, for a trial on the examined machine. */
-strv trial_env(const struct exam *exam, bool callers);
-/* A trial, yet to be run, of the loader with only these vendors. */
-struct trial *trial_of_some(const struct exam *exam, vendor_list vendors, strv env);
-/* The platform of `trial` that is this one of another trial, or NULL. */
-const struct platform *trial_platform(const struct trial *trial, const struct platform *other);
+struct member member_of(const struct exam *exam, const struct vendor *vendor);
+struct group pair_of(const struct exam *exam, const struct vendor *first,
+                     const struct vendor *second);
+/* Finds what each group lacks. There must be a loader. */
+void trials_of_groups(const struct exam *exam, group_list groups);
 
 /* The links, in their order. */
 void judge_gpu(struct exam *exam);

@@ -15,27 +15,23 @@ static const char *first_device(const struct vendor *vendor)
     return NULL;
 }
 
-/* Whether it still does its best beside the drivers that are registered, and are to stay. */
-static bool gets_along(const struct exam *exam, struct vendor *newcomer)
+/* Whether it works beside the drivers that are registered, and are to stay. */
+static bool gets_along(const struct exam *exam, const struct vendor *newcomer)
 {
-    trial_list trials = {0};
-    FOR_EACH (vendor, exam->vendors) {
-        if (!exam->loader || (*vendor)->origin != ORIGIN_READ || !(*vendor)->alone.listed ||
-            (!best_device_rank(&(*vendor)->alone) && remedy_takes(exam, (*vendor)->file)))
-            continue;
-        for (int order = 0; order < 2; order++) {
-            vendor_list pair = {0};
-            PUSH(pair, order ? newcomer : *vendor);
-            PUSH(pair, order ? *vendor : newcomer);
-            PUSH(trials, trial_of_some(exam, pair, trial_env(exam, false)));
-        }
+    if (!exam->loader)
+        return true;
+    group_list pairs = {0};
+    FOR_EACH (each, exam->vendors) {
+        const struct vendor *vendor = *each;
+        const bool leaves = !best_device_rank(&vendor->alone) && remedy_takes(exam, vendor->file);
+        if (vendor->origin == ORIGIN_READ && vendor->alone.listed && !leaves)
+            PUSH(pairs, pair_of(exam, vendor, newcomer));
     }
-    trials_run(trials);
-    bool well = true;
-    FOR_EACH (trial, trials)
-        well = well && !(*trial)->death &&
-               best_device_rank(*trial) >= best_device_rank(&newcomer->alone);
-    return well;
+    trials_of_groups(exam, pairs);
+    FOR_EACH (pair, pairs)
+        if (pair->lack)
+            return false;
+    return true;
 }
 
 static void tell_stray(struct exam *exam, struct vendor *vendor, enum severity severity)
@@ -75,7 +71,7 @@ static void tell_unread(struct exam *exam, struct vendor *vendor, enum severity 
 void judge_unread(struct exam *exam)
 {
     /* The best first, and of equals the one that takes the least to get. */
-    const enum origin origins[] = {ORIGIN_HIDDEN, ORIGIN_OWN, ORIGIN_LIBRARY, ORIGIN_STRAY};
+    const enum vendor_origin origins[] = {ORIGIN_HIDDEN, ORIGIN_OWN, ORIGIN_LIBRARY, ORIGIN_STRAY};
     struct vendor *best = NULL;
     enum device_rank most = MAX(exam->offered, exam->promised);
     for (size_t i = 0; i < COUNT(origins); i++) {

@@ -7,36 +7,7 @@
 
 #include <string.h>
 
-/* What `trial` lacks of that which the vendor gives alone, or NULL. */
-static const char *shortfall(const struct trial *trial, const struct vendor *vendor)
-{
-    if (!trial->listed)
-        return str_fmt("the program ends before it has a platform: %s",
-                       trial->death ?: trial->refusal);
-    FOR_EACH (alone, vendor->alone.platforms) {
-        const struct platform *platform = trial_platform(trial, alone);
-        for (size_t i = 0; i < alone->devices.count; i++) {
-            const struct device *device = &alone->devices.items[i];
-            if (device->problem)
-                continue;
-            if (!platform || i >= platform->devices.count)
-                return str_fmt("%s is not listed", device->name);
-            if (platform->devices.items[i].problem)
-                return str_fmt("on %s, %s", device->name, platform->devices.items[i].problem);
-        }
-    }
-    return NULL;
-}
-
-static const char *shortfall_of_any(const struct trial *trial, vendor_list vendors)
-{
-    const char *lack = NULL;
-    FOR_EACH (vendor, vendors)
-        lack = lack ?: shortfall(trial, *vendor);
-    return lack;
-}
-
-static void tell_pair(struct exam *exam, vendor_list pair, const struct trial *trial)
+static void tell_pair(struct exam *exam, vendor_list pair, const struct group *group)
 {
     const struct vendor *first = pair.items[0];
     const struct vendor *second = pair.items[1];
@@ -45,12 +16,12 @@ static void tell_pair(struct exam *exam, vendor_list pair, const struct trial *t
     struct finding *finding =
         exam_add(exam, "icd-clash", SEVERITY_ERROR,
                  WITH("first", first->name, "second", second->name, "lesser", lesser->name,
-                      "shared", lines_show(trial->output, "icd-clash") ? "LLVM" : NULL));
+                      "shared", lines_show(group->output, "icd-clash") ? "LLVM" : NULL));
     FOR_EACH (vendor, pair)
         PUSH(finding->evidence, str_fmt("%s names %s", (*vendor)->name,
                                         owned_path(exam, (*vendor)->path ?: (*vendor)->library)));
-    PUSH(finding->evidence, str_fmt("together, %s", shortfall_of_any(trial, pair)));
-    finding->evidence = strv_concat(finding->evidence, scratch_said(trial->output));
+    PUSH(finding->evidence, str_fmt("together, %s", group->lack));
+    finding->evidence = strv_concat(finding->evidence, scratch_said(group->output));
     if (!first->own && !second->own && first->alone.platforms.count &&
         platform_is_pocl(first->alone.platforms.items))
         finding_amend(finding, "icd-clash.pocl", NO_VALUES);
@@ -61,29 +32,25 @@ static void tell_pair(struct exam *exam, vendor_list pair, const struct trial *t
 static bool find_pairs(struct exam *exam, vendor_list vendors)
 {
     VEC(vendor_list) pairs = {0};
-    trial_list trials = {0};
-    for (size_t i = 0; i < vendors.count * vendors.count; i++) {
-        vendor_list pair = {0};
-        PUSH(pair, vendors.items[i / vendors.count]);
-        PUSH(pair, vendors.items[i % vendors.count]);
-        if (pair.items[0] == pair.items[1])
-            continue;
-        PUSH(pairs, pair);
-        PUSH(trials, trial_of_some(exam, pair, trial_env(exam, false)));
+    group_list groups = {0};
+    for (size_t i = 0; i < vendors.count; i++) {
+        for (size_t k = i + 1; k < vendors.count; k++) {
+            vendor_list pair = {0};
+            PUSH(pair, vendors.items[i]);
+            PUSH(pair, vendors.items[k]);
+            PUSH(pairs, pair);
+            PUSH(groups, pair_of(exam, vendors.items[i], vendors.items[k]));
+        }
     }
-    trials_run(trials);
-    strv told = {0};
+    trials_of_groups(exam, groups);
+    bool found = false;
     for (size_t i = 0; i < pairs.count; i++) {
-        const vendor_list pair = pairs.items[i];
-        const char *first = pair.items[0]->name;
-        const char *second = pair.items[1]->name;
-        if (!shortfall_of_any(trials.items[i], pair) ||
-            strv_has(told, str_fmt("%s\n%s", second, first)))
+        if (!groups.items[i].lack)
             continue;
-        PUSH(told, str_fmt("%s\n%s", first, second));
-        tell_pair(exam, pair, trials.items[i]);
+        tell_pair(exam, pairs.items[i], &groups.items[i]);
+        found = true;
     }
-    return told.count;
+    return found;
 }
 
 static struct trial *trial_with(const struct exam *exam, strv env)
@@ -93,7 +60,7 @@ static struct trial *trial_with(const struct exam *exam, strv env)
     return trial;
 }
 
-static bool find_variable(struct exam *exam, vendor_list vendors, const char *lack)
+static bool find_variable(struct exam *exam, member_list members, const char *lack)
 {
     const strv suspects = STRV("POCL_*", "OCL_ICD_*", "OPENCL_*");
     const strv env = env_current();
@@ -114,9 +81,9 @@ static bool find_variable(struct exam *exam, vendor_list vendors, const char *la
                                                         STRV(str_fmt("%s=%s", name, slashed)))
                                              : env_without(exam->together.env, STRV(name))));
     }
-    trials_run(trials);
+    trials_run(trials, NULL);
     for (size_t i = 0; i < trials.count; i++) {
-        if (shortfall_of_any(trials.items[i], vendors))
+        if (clash_lack(trials.items[i], members))
             continue;
         exam_add(exam, "variable-harms",
                  best_device_rank(&exam->together) < exam->offered ? SEVERITY_ERROR
@@ -159,13 +126,17 @@ void judge_together(struct exam *exam)
         if (vendor_is_in_use(vendor) && vendor->alone.listed && !(cacheless && together->listed))
             PUSH(sound, *each);
     }
-    const char *lack = shortfall_of_any(together, sound);
+    member_list members = {0};
+    FOR_EACH (vendor, sound)
+        PUSH(members, member_of(exam, *vendor));
+    const char *lack = clash_lack(together, members);
     if (!together->listed &&
         (exam_fold(exam, "icd-crashes", "no OpenCL program starts, clinfo included") ||
          (!sound.count && findings_count(exam->result.findings, SEVERITY_ERROR))))
         return;
-    lack = lack ?: together->listed ? NULL : together->death;
-    if (!lack || find_variable(exam, sound, lack) || find_pairs(exam, sound))
+    if (!lack && !together->listed)
+        lack = together->death;
+    if (!lack || find_variable(exam, members, lack) || find_pairs(exam, sound))
         return;
     exam_add(exam, "loader-disagrees", SEVERITY_ERROR,
              WITH("loader", exam->loader->path, "lack", lack))

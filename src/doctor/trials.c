@@ -14,16 +14,23 @@ static const char *library_path(const struct root *root)
     return str_fmt("LD_LIBRARY_PATH=%s", strv_join(dirs, ":"));
 }
 
-strv trial_env(const struct exam *exam, bool callers)
+/* The caller's programs get that cache, and no new one. */
+static strv with_closed_cache(const struct exam *exam, strv env)
+{
+    if (!exam->closed_cache)
+        return env;
+    return env_with(
+        env, STRV(str_fmt("POCL_CACHE_DIR=%s%s/kcache", exam->root.dir, exam->closed_cache)));
+}
+
+/* The caller's environment, or a clean one, for a trial on the examined machine. */
+static strv trial_env(const struct exam *exam, bool callers)
 {
     const struct root *root = &exam->root;
     strv env = scratch_env(exam->scratch, callers ? env_current() : env_clean());
     if (*root->dir)
         env = env_with(env, STRV(library_path(root)));
-    if (callers && exam->closed_cache)
-        env = env_with(env,
-                       STRV(str_fmt("POCL_CACHE_DIR=%s%s/kcache", root->dir, exam->closed_cache)));
-    return env;
+    return callers ? with_closed_cache(exam, env) : env;
 }
 
 /* What to load for a vendor, or NULL. On this machine only the linker knows what a name finds. */
@@ -32,7 +39,9 @@ static const char *loadable(const struct exam *exam, const struct vendor *vendor
     const char *path = vendor->path ?: vendor->successor;
     if (*exam->root.dir)
         return path ? root_host_path(&exam->root, path) : NULL;
-    return vendor->successor ?: *vendor->library ? vendor->library : NULL;
+    if (vendor->successor)
+        return vendor->successor;
+    return *vendor->library ? vendor->library : NULL;
 }
 
 static const char *loader_of(const struct exam *exam)
@@ -40,19 +49,24 @@ static const char *loader_of(const struct exam *exam)
     return *exam->root.dir ? root_host_path(&exam->root, exam->loader->path) : LOADER_NAME;
 }
 
-struct trial *trial_of_some(const struct exam *exam, vendor_list vendors, strv env)
+struct member member_of(const struct exam *exam, const struct vendor *vendor)
 {
-    const char *dir = scratch_part(exam->scratch);
-    struct trial *trial = NEW(struct trial);
-    struct error err = {0};
-    strv libraries = {0};
-    FOR_EACH (vendor, vendors)
-        PUSH(libraries, loadable(exam, *vendor) ?: "");
-    if (!scratch_vendors(dir, libraries, &err))
-        trial->refusal = err.message;
-    trial->loader = loader_of(exam);
-    trial->env = env_only_vendors(env, dir);
-    return trial;
+    return (struct member){loadable(exam, vendor) ?: "", &vendor->alone};
+}
+
+struct group pair_of(const struct exam *exam, const struct vendor *first,
+                     const struct vendor *second)
+{
+    struct group pair = {0};
+    PUSH(pair.members, member_of(exam, first));
+    PUSH(pair.members, member_of(exam, second));
+    return pair;
+}
+
+void trials_of_groups(const struct exam *exam, group_list groups)
+{
+    const struct trial model = {.loader = loader_of(exam), .env = trial_env(exam, false)};
+    clash_find(groups, &model, exam->scratch, (trial_list){0}, NULL);
 }
 
 static struct trial trial_of_all(const struct exam *exam)
@@ -62,11 +76,14 @@ static struct trial trial_of_all(const struct exam *exam)
     if (!*exam->root.dir)
         return (struct trial){.loader = loader_of(exam),
                               .env = chosen ? env_with_vendors(env, chosen) : env};
-    vendor_list read = {0};
+    strv libraries = {0};
     FOR_EACH (vendor, exam->vendors)
         if ((*vendor)->origin == ORIGIN_READ && (*vendor)->path && !(*vendor)->flaw)
-            PUSH(read, *vendor);
-    return *trial_of_some(exam, read, env);
+            PUSH(libraries, member_of(exam, *vendor).library);
+    const struct trial model = {.loader = loader_of(exam), .env = env};
+    struct trial *trial = trial_of_libraries(&model, exam->scratch, libraries);
+    trial->env = with_closed_cache(exam, trial->env);
+    return *trial;
 }
 
 void trials_of_vendors(struct exam *exam, size_t from)
@@ -84,14 +101,5 @@ void trials_of_vendors(struct exam *exam, size_t from)
                                        .env = trial_env(exam, false)};
         PUSH(trials, &vendor->alone);
     }
-    trials_run(trials);
-}
-
-const struct platform *trial_platform(const struct trial *trial, const struct platform *other)
-{
-    FOR_EACH (platform, trial->platforms)
-        if (str_eq(platform->library ?: "", other->library ?: "") &&
-            str_eq(platform->name, other->name))
-            return platform;
-    return NULL;
+    trials_run(trials, NULL);
 }

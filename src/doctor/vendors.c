@@ -73,7 +73,7 @@ static const char *flaw_of(const struct exam *exam, struct text text, const char
     return "it has blanks or quotes around the library's name";
 }
 
-static struct vendor *add_library(struct exam *exam, enum origin origin, const char *name,
+static struct vendor *add_library(struct exam *exam, enum vendor_origin origin, const char *name,
                                   const char *library)
 {
     struct vendor *vendor = NEW(struct vendor);
@@ -88,7 +88,7 @@ static struct vendor *add_library(struct exam *exam, enum origin origin, const c
     return vendor;
 }
 
-static void add_file(struct exam *exam, enum origin origin, const char *file)
+static void add_file(struct exam *exam, enum vendor_origin origin, const char *file)
 {
     struct text text = {"", 0};
     struct error err = {.message = "it is a link to nothing"};
@@ -103,7 +103,7 @@ static void add_file(struct exam *exam, enum origin origin, const char *file)
     vendor->flaw = flaw_of(exam, text, vendor->library);
 }
 
-static void add_folder(struct exam *exam, enum origin origin, const char *dir)
+static void add_folder(struct exam *exam, enum vendor_origin origin, const char *dir)
 {
     const strv names = icd_names(root_host_path(&exam->root, dir));
     FOR_EACH (name, names)
@@ -197,7 +197,7 @@ static strv stray_folders(const struct exam *exam)
 }
 
 /* Only those that name a library which is there, and which nothing else names. */
-static void add_unread(struct exam *exam, enum origin origin, const char *dir)
+static void add_unread(struct exam *exam, enum vendor_origin origin, const char *dir)
 {
     const strv names = icd_names(root_host_path(&exam->root, dir));
     FOR_EACH (name, names) {

@@ -196,9 +196,10 @@ static bool read_number(const char *text, struct span *span, char word[WORD_LIMI
     if (!str_to_long(word, code) || isalnum((unsigned char)before) || strchr("-._/", before) ||
         (*rest && strchr(".-/:", *rest) && isdigit((unsigned char)rest[1])) || *rest == '%')
         return false;
-    /* Some programs print a status as if it had no sign. */
-    const bool wrapped = *code > INT32_MAX && *code <= UINT32_MAX;
-    *code = minus ? -*code : wrapped ? (int32_t)*code : *code;
+    if (minus)
+        *code = -*code;
+    else if (*code > INT32_MAX && *code <= UINT32_MAX)
+        *code = (int32_t)*code; /* some programs print a status as if it had no sign */
     if (*code < 0)
         snprintf(word, WORD_LIMIT, "%ld", *code);
     return true;

@@ -93,6 +93,19 @@ static void add_build_steps(const struct plan_request *request, struct plan *pla
     add_store_steps(request, plan);
 }
 
+static const char *why_new(const struct plan_request *request, const char *otherwise)
+{
+    const struct installed *installed = &request->installed;
+    if (!installed->generation)
+        return NULL;
+    const char *why = otherwise;
+    if (installed->fault)
+        why = installed->fault;
+    else if (request->rebuild)
+        why = "--rebuild asks for that";
+    return str_fmt("generation %ld is replaced: %s", installed->generation->number, why);
+}
+
 static bool plan_new_generation(const struct solver *solver, const struct solution *solution,
                                 struct plan *plan, struct error *err)
 {
@@ -100,13 +113,8 @@ static bool plan_new_generation(const struct solver *solver, const struct soluti
     const struct installed *installed = &request->installed;
     if (!describe_build(solver, solution, &plan->build, err))
         return false;
-    if (installed->generation)
-        plan->why_new =
-            str_fmt("generation %ld is replaced: %s", installed->generation->number,
-                    installed->fault
-                        ?: request->rebuild
-                           ? "--rebuild asks for that"
-                           : "the choices, the recipe or the machine call for another build");
+    plan->why_new =
+        why_new(request, "the choices, the recipe or the machine call for another build");
     plan->afresh =
         request->rebuild || (installed->generation && installed->lost_libraries &&
                              str_eq(installed->generation->receipt.build.key, plan->build.key));

@@ -23,10 +23,10 @@ struct installed {
     const char *fault;                   /* why it cannot stay, or NULL */
     bool lost_libraries;                 /* so that its work folder is of no use either */
     bool registered;
-    bool unrecorded; /* the store's record lacks that entry */
-    bool proven;     /* it has passed the suite, and no failure stands */
-    bool changed;    /* the machine has, since then */
-    bool neighbours; /* other ICDs are registered */
+    bool unrecorded;   /* the store's record lacks that entry */
+    bool needs_checks; /* it is not proven, or the machine has changed since it was */
+    bool needs_suite;  /* those checks include PoCL's suite */
+    bool neighbours;   /* other ICDs are registered */
     struct shortfall shortfall;
 };
 

@@ -46,8 +46,8 @@ void add_store_steps(const struct plan_request *request, struct plan *plan)
 void add_upkeep_steps(const struct plan_request *request, struct plan *plan)
 {
     const struct installed *installed = &request->installed;
-    if (request->verify && (installed->changed || !installed->proven))
-        steps_recheck(installed->neighbours, !installed->proven, &plan->steps);
+    if (request->verify && installed->needs_checks)
+        steps_recheck(installed->neighbours, installed->needs_suite, &plan->steps);
     if (!installed->registered || installed->unrecorded)
         add_register(request, plan);
     if (store_is_untidy(&request->store))

@@ -1,7 +1,5 @@
 #include "probe/platforms.h"
 
-#include "probe/kernel.h"
-
 struct answer {
     platform_list platforms;
 };
@@ -14,19 +12,14 @@ bool platforms_probe(strv args, json_t **answer, struct error *err)
     struct answer found = {0};
     if (!opencl_platforms(LOADER_NAME, &found.platforms, err))
         return false;
-    FOR_EACH (platform, found.platforms)
-        FOR_EACH (device, platform->devices)
-            if (strv_has(args, "try") && !kernel_try(device, err))
-                device->problem = err->message;
     *answer = record_encode(&answer_record, &found);
     return true;
 }
 
-bool platforms_ask(struct probe_call call, bool try_kernel, platform_list *platforms,
-                   struct error *err)
+bool platforms_ask(struct probe_call call, platform_list *platforms, struct error *err)
 {
-    call.args = STRV("platforms", try_kernel ? "try" : "list");
-    call.timeout_s = try_kernel ? 120 : 60;
+    call.args = STRV("platforms");
+    call.timeout_s = 60;
     struct answer answer = {0};
     const bool ok = probe_ask(&call, &answer_record, &answer, err);
     *platforms = answer.platforms;

@@ -1,6 +1,8 @@
 #include "probe/trial.h"
 
+#include "base/env.h"
 #include "probe/kernel.h"
+#include "probe/scratch.h"
 
 enum {
     TRIAL_TIMEOUT_S = 20,
@@ -69,22 +71,28 @@ static void blame_first_untried(const struct trial *trial)
     }
 }
 
-void trials_run(trial_list trials)
+void trials_run(trial_list trials, const struct journal *journal)
 {
     VEC(struct proc) procs = {0};
     FOR_EACH (each, trials) {
         const struct trial *trial = *each;
         const strv args = STRV("trial", trial->list_only ? "list" : "try", trial->loader ?: "");
-        PUSH(procs, probe_proc(&(struct probe_call){.args = strv_concat(args, trial->libraries),
-                                                    .env = trial->env,
-                                                    .timeout_s = TRIAL_TIMEOUT_S}));
+        PUSH(procs,
+             probe_proc(&(struct probe_call){.args = strv_concat(args, trial->libraries),
+                                             .env = trial->env,
+                                             .timeout_s = trial->timeout_s ?: TRIAL_TIMEOUT_S}));
     }
     struct proc_result *results = arena_alloc(trials.count * sizeof(*results));
-    proc_run_all(procs.items, results, procs.count);
+    if (journal)
+        journal_run_all(journal, procs.items, results, procs.count);
+    else
+        proc_run_all(procs.items, results, procs.count);
     for (size_t i = 0; i < trials.count; i++) {
         struct trial *trial = trials.items[i];
         struct error err = {0};
         trial->output = results[i].errors;
+        if (trial->refusal)
+            continue;
         if (!probe_read(&results[i], &trial_record, trial, &err)) {
             trial->death = err.message;
             blame_first_untried(trial);
@@ -95,6 +103,27 @@ void trials_run(trial_list trials)
 struct trial trial_listing(strv env)
 {
     struct trial listing = {.loader = LOADER_NAME, .env = env, .list_only = true};
-    trials_run((trial_list){&(struct trial *){&listing}, 1});
+    trials_run((trial_list){&(struct trial *){&listing}, 1}, NULL);
     return listing;
+}
+
+struct trial *trial_of_libraries(const struct trial *model, const char *scratch, strv libraries)
+{
+    const char *dir = scratch_part(scratch);
+    struct trial *trial = NEW(struct trial);
+    struct error err = {0};
+    *trial = *model;
+    trial->env = env_only_vendors(scratch_env(scratch, model->env), dir);
+    if (!scratch_vendors(dir, libraries, &err))
+        trial->refusal = err.message;
+    return trial;
+}
+
+const struct platform *trial_platform(const struct trial *trial, const struct platform *other)
+{
+    FOR_EACH (platform, trial->platforms)
+        if (str_eq(platform->library ?: "", other->library ?: "") &&
+            str_eq(platform->name, other->name))
+            return platform;
+    return NULL;
 }

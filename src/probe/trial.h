@@ -9,6 +9,7 @@ struct trial {
     strv libraries;
     strv env;
     bool list_only;
+    int timeout_s; /* 0: the usual */
 
     /* What came of it. */
     const char *refusal; /* why the loader or a library did not load */
@@ -19,8 +20,14 @@ struct trial {
 };
 typedef VEC(struct trial *) trial_list;
 
-/* Side by side. The device that a child died on has that death as its problem. */
-void trials_run(trial_list trials);
+/* Side by side. The device that a child died on has that death as its problem. `journal` may be
+ * NULL. */
+void trials_run(trial_list trials, const struct journal *journal);
+/* A copy of `model`, yet to be run, whose loader reads only these libraries, in their order. Its
+ * .icd files and its caches are in new folders in `scratch`. */
+struct trial *trial_of_libraries(const struct trial *model, const char *scratch, strv libraries);
+/* The platform of `trial` that is this one of another trial, or NULL. */
+const struct platform *trial_platform(const struct trial *trial, const struct platform *other);
 /* What the system's loader lists for a program with that environment. */
 struct trial trial_listing(strv env);
 

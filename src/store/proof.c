@@ -48,11 +48,6 @@ bool fixes_have(fix_list fixes, const char *name)
     return false;
 }
 
-bool proof_verifies(const struct proof *proof)
-{
-    return proof->suite_passed && !proof->broken.why && !proof->flaw.why;
-}
-
 proof_list proofs_load(const char *file)
 {
     struct proofs proofs = {0};

@@ -31,7 +31,7 @@ struct proof {
     long generation;
     const char *created; /* the generation's time, as its number may be used again */
     const char *time;    /* of the last good run, of any weight; NULL: there was none */
-    bool suite_passed;   /* at some time */
+    bool suite_passed;   /* at some time; or where it came from, and the other checks here */
     struct platform platform;
     check_list checks;
     check_list rates; /* the SGEMM's checks that a later one is measured against */
@@ -45,9 +45,6 @@ struct proof {
     const char *recipes_stamp; /* of the recipes by which `told` is all there is to tell, or NULL */
 };
 typedef VEC(struct proof) proof_list;
-
-/* Whether the generation has passed the suite, and no failure of any kind stands. */
-bool proof_verifies(const struct proof *proof);
 
 /* Empty if the file is missing or damaged. */
 proof_list proofs_load(const char *file);

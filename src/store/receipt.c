@@ -28,13 +28,18 @@ static const struct record file_record = RECORD(TYPE, F(path), F(sha256), F(link
 const struct record dependency_record = RECORD(TYPE, F(fact), F(value));
 #undef TYPE
 
+#define TYPE struct origin
+const struct record origin_record = RECORD(TYPE, F(from), F(sha256), F(built), F(suite_passed));
+#undef TYPE
+
 #define TYPE struct receipt
-const struct record receipt_record = RECORD(
-    TYPE, F(format), F(generation), F(previous), F(clsetup), F(created), F(profile), F(options),
-    OBJECT(TYPE, choices, choices_record), F(verified), OBJECT(TYPE, platform, platform_record),
-    OBJECTS(TYPE, checks, check_record), F(accepted_failures), F(libraries),
-    OBJECTS(TYPE, depends_on, dependency_record), OBJECT(TYPE, facts, facts_record),
-    OBJECT(TYPE, build, build_record), OBJECTS(TYPE, files, file_record));
+const struct record receipt_record =
+    RECORD(TYPE, F(format), F(generation), F(previous), F(clsetup), F(created), F(profile),
+           F(options), OBJECT(TYPE, choices, choices_record), F(verified),
+           OBJECT(TYPE, platform, platform_record), OBJECTS(TYPE, checks, check_record),
+           F(accepted_failures), F(libraries), OBJECTS(TYPE, depends_on, dependency_record),
+           OBJECT(TYPE, facts, facts_record), OBJECT(TYPE, build, build_record),
+           OBJECTS(TYPE, files, file_record), OBJECT(TYPE, origin, origin_record));
 
 bool dependencies_complete(dependency_list dependencies)
 {

@@ -46,6 +46,15 @@ extern const struct record dependency_record;
 /* Whether each that was read from a file has both members. */
 bool dependencies_complete(dependency_list dependencies);
 
+/* The archive that a generation was imported from. */
+struct origin {
+    const char *from;   /* a path or a URL; NULL for a generation that was built here */
+    const char *sha256; /* the archive's */
+    const char *built;  /* when */
+    bool suite_passed;  /* PoCL's suite, on these files, before they were exported */
+};
+extern const struct record origin_record;
+
 struct receipt {
     long format;
     long generation;
@@ -61,9 +70,10 @@ struct receipt {
     strv accepted_failures;
     strv libraries; /* that it loads from outside the generation */
     dependency_list depends_on;
-    struct facts facts;
+    struct facts facts; /* of the machine that built it */
     struct build build;
     stored_files files;
+    struct origin origin;
     bool exposes; /* not a member: the file holds a secret, as the first release wrote them */
 };
 extern const struct record receipt_record;

@@ -139,7 +139,9 @@ const struct generation *store_previous(const struct store *store)
     FOR_EACH (generation, store->generations)
         if (generation->number < store->current)
             older = generation;
-    return current ? store_find(store, current->receipt.previous) ?: older : NULL;
+    if (!current)
+        return NULL;
+    return store_find(store, current->receipt.previous) ?: older;
 }
 
 generation_list store_surplus(const struct store *store)

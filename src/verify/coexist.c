@@ -1,44 +1,14 @@
+#include "base/env.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
 #include "detect/detect.h"
-#include "probe/platforms.h"
+#include "probe/clash.h"
 #include "store/store.h"
 #include "verify/verify.h"
 
-/* Counts the devices that compile and run a kernel with just these libraries loaded. */
-static bool count_working(const struct verification *verification, strv libraries, size_t *count,
-                          struct error *err)
-{
-    strv env = {0};
-    platform_list platforms = {0};
-    if (!verification_env(verification, libraries, &env, err) ||
-        !platforms_ask((struct probe_call){.env = env, .journal = verification->journal}, true,
-                       &platforms, err))
-        return false;
-    *count = 0;
-    FOR_EACH (platform, platforms)
-        FOR_EACH (device, platform->devices)
-            *count += !device->problem;
-    return true;
-}
-
-/* What goes wrong with these libraries in one process, in either order; NULL if nothing. */
-static const char *clash(const struct verification *verification, strv libraries, size_t expected,
-                         struct error *err)
-{
-    strv reversed = {0};
-    for (size_t i = libraries.count; i-- > 0;)
-        PUSH(reversed, libraries.items[i]);
-    const strv orders[] = {libraries, reversed};
-    for (size_t i = 0; i < (libraries.count > 1 ? 2 : 1); i++) {
-        size_t count = 0;
-        if (!count_working(verification, orders[i], &count, err))
-            return err->message;
-        if (count < expected)
-            return str_fmt("only %zu of %zu devices run a kernel", count, expected);
-    }
-    return NULL;
-}
+enum {
+    COEXIST_TIMEOUT_S = 120,
+};
 
 icd_list verify_neighbours(const char *vendors)
 {
@@ -56,36 +26,88 @@ icd_list verify_neighbours(const char *vendors)
     return neighbours;
 }
 
-bool verify_coexist(struct verification *verification, const char *vendors, struct error *err)
+/* Why the library, at the place where programs will load it, does not work alone; or NULL. */
+static const char *own_problem(const struct verification *verification, const struct trial *alone)
 {
-    strv libraries = STRV(verification->library);
+    if (alone->death || !alone->listed)
+        return alone->death ?: alone->refusal;
+    size_t working = 0;
+    FOR_EACH (platform, alone->platforms)
+        FOR_EACH (device, platform->devices)
+            working += !device->problem;
+    const size_t expected = verification->platform.devices.count;
+    return working < expected ? str_fmt("only %zu of %zu devices run a kernel", working, expected)
+                              : NULL;
+}
+
+/* Drops the neighbours that are broken by themselves, and gives the .icd files of the rest. */
+static strv drop_broken(struct verification *verification, icd_list icds, member_list *members)
+{
+    const member_list all = *members;
     strv files = {0};
-    VEC(size_t) totals = {0}; /* of the devices, up to each of the files */
-    size_t expected = verification->platform.devices.count;
-    const icd_list icds = verify_neighbours(vendors);
-    FOR_EACH (icd, icds) {
-        size_t count = 0;
-        struct error alone = {0};
-        if (count_working(verification, STRV(icd->library), &count, &alone)) {
-            expected += count;
-            PUSH(libraries, icd->library);
-            PUSH(files, icd->file);
-            PUSH(totals, expected);
-        } else if (!interrupt_check(err)) {
-            return false;
-        } else {
-            const char *detail =
-                str_fmt("%s is broken by itself, and can take OpenCL programs down: %s", icd->file,
-                        alone.message);
-            verification_add(verification, (struct check){"neighbour", "warn", detail, NULL, 0});
+    *members = (member_list){0};
+    PUSH(*members, all.items[0]);
+    for (size_t i = 0; i < icds.count; i++) {
+        const struct trial *alone = all.items[i + 1].alone;
+        if (alone->listed && !alone->death) {
+            PUSH(*members, all.items[i + 1]);
+            PUSH(files, icds.items[i].file);
+            continue;
+        }
+        const char *detail =
+            str_fmt("%s is broken by itself, and can take OpenCL programs down: %s",
+                    icds.items[i].file, alone->death ?: alone->refusal);
+        verification_add(verification, (struct check){"neighbour", "warn", detail, NULL, 0});
+    }
+    return files;
+}
+
+/* The rival is the first neighbour that does not work with those before it. */
+static const char *find_rival(struct verification *verification, const struct trial *model,
+                              member_list members, strv files)
+{
+    group_list groups = {0};
+    for (size_t count = 2; count <= members.count; count++)
+        PUSH(groups, {.members = {members.items, count}});
+    clash_find(groups, model, verification->scratch, (trial_list){0}, verification->journal);
+    for (size_t i = 0; i < groups.count; i++) {
+        if (groups.items[i].lack) {
+            verification->rival = files.items[i];
+            return groups.items[i].lack;
         }
     }
-    const char *problem = clash(verification, libraries, expected, err);
-    /* The rival is the first that does not work with those before it. */
-    for (size_t i = 0; problem && i < totals.count && !verification->rival; i++)
-        if (i + 1 == totals.count || clash(verification, strv_from(libraries.items, i + 2),
-                                           totals.items[i], &(struct error){0}))
-            verification->rival = files.items[i];
+    return NULL;
+}
+
+bool verify_coexist(struct verification *verification, const char *vendors, struct error *err)
+{
+    const struct trial model = {
+        .loader = LOADER_NAME, .env = env_clean(), .timeout_s = COEXIST_TIMEOUT_S};
+    const icd_list icds = verify_neighbours(vendors);
+    strv libraries = STRV(verification->library);
+    FOR_EACH (icd, icds)
+        PUSH(libraries, icd->library);
+    struct group all = {0};
+    trial_list alone = {0};
+    FOR_EACH (library, libraries) {
+        struct trial *trial = trial_of_libraries(&model, verification->scratch, STRV(*library));
+        if (trial->refusal)
+            return FAIL(err, ERROR_FAILED, NULL, "%s", trial->refusal);
+        PUSH(alone, trial);
+        PUSH(all.members, {*library, trial});
+    }
+    /* Mostly all is well, which one round shows. */
+    clash_find((group_list){&all, icds.count > 0}, &model, verification->scratch, alone,
+               verification->journal);
+    if (!interrupt_check(err))
+        return false;
+    const strv files = drop_broken(verification, icds, &all.members);
+    const char *problem = own_problem(verification, all.members.items[0].alone);
+    if (!problem && (all.lack || files.count < icds.count))
+        problem = find_rival(verification, &model, all.members, files);
+    /* A clash that does not come each time is a clash all the same. */
+    if (!problem && files.count == icds.count)
+        problem = all.lack;
     if (!interrupt_check(err))
         return false;
     const char *company = files.count ? str_fmt("beside %s", strv_join(files, ", ")) : "alone";

@@ -28,7 +28,7 @@ struct linkage linkage_of(const char *library, const char *home)
 }
 
 /* NULL if it is as it was published. */
-static const char *state_of(const char *path, const struct stored_file *file)
+static const char *damage_of(const char *path, const struct stored_file *file)
 {
     const char *link = fs_readlink(path);
     if (!link && errno != EINVAL)
@@ -46,7 +46,7 @@ static void check_files(const struct generation *generation, struct health *heal
     const char *first = generation->unreadable;
     FOR_EACH (file, generation->receipt.files) {
         const char *path = path_join(generation->dir, file->path);
-        const char *state = state_of(path, file);
+        const char *state = damage_of(path, file);
         if (!state)
             continue;
         PUSH(health->damage, {str_fmt("file %s", file->path), "intact", state});

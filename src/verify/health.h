@@ -22,6 +22,7 @@ enum fault {
     FAULT_LIBRARIES,
     FAULT_OLD_DRIVER,
     FAULT_NO_DRIVER, /* which no new build would cure */
+    FAULT_ENTRY,     /* it is sound, but programs do not find it; only state_of() gives this */
     FAULT_UNKNOWN,   /* it could not be looked into */
 };
 

@@ -54,7 +54,7 @@ static const char *find_devices(struct verification *verification, strv env, str
     const char *noise = NULL;
     if (!platforms_ask(
             (struct probe_call){.env = env, .journal = verification->journal, .noise = &noise},
-            false, &platforms, err))
+            &platforms, err))
         return str_fmt("listing the devices failed: %s", err->message);
     if (noise)
         verification_add(

@@ -3,6 +3,9 @@
 #include "base/fs.h"
 #include "verify/stamp.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 static strv own_paths(const struct generation *generation, const char *prefix)
 {
     strv paths = STRV(path_join(prefix, "current"), path_join(generation->dir, RECEIPT_NAME));
@@ -11,12 +14,27 @@ static strv own_paths(const struct generation *generation, const char *prefix)
     return paths;
 }
 
-struct survey survey_make(const struct generation *generation, const char *prefix,
+static enum entry_state entry_of(const char *prefix, const char *vendors)
+{
+    if (!store_is_registered(prefix, vendors))
+        return ENTRY_LOST;
+    return access(vendors, R_OK) != 0 && errno == EACCES ? ENTRY_UNLISTED : ENTRY_FOUND;
+}
+
+bool survey_is_registered(const struct survey *survey)
+{
+    return survey->entry == ENTRY_FOUND || survey->entry == ENTRY_UNLISTED;
+}
+
+struct survey survey_make(const struct store *store, const struct generation *generation,
                           const char *vendors, const struct facts *facts, const char *proofs)
 {
+    const char *prefix = store->prefix;
     struct survey survey = {
         .health = health_of(generation, facts),
-        .registered = store_is_registered(prefix, vendors),
+        .entry = generation->number == store->current ? entry_of(prefix, vendors) : ENTRY_NOT_DUE,
+        .driver_missing = str_eq(facts->driver.status, "missing"),
+        .suite_passed_elsewhere = generation->receipt.origin.suite_passed,
         .last = proof_of(proofs, prefix, generation),
     };
     const struct surroundings now = surroundings_of(facts, survey.health.libraries, vendors);
@@ -31,7 +49,7 @@ struct survey survey_make(const struct generation *generation, const char *prefi
     FOR_EACH (damage, survey.health.damage)
         PUSH(survey.changes, *damage);
     const char *entry = path_join(vendors, ICD_NAME);
-    if (!survey.registered)
+    if (survey.entry == ENTRY_LOST)
         PUSH(survey.changes, {str_fmt(FACT_ICD "%s", entry), "registered",
                               fs_missing(entry) ? "missing" : "replaced"});
     survey.now = survey.last;
@@ -50,7 +68,8 @@ void survey_update(struct survey *survey, const struct verification *verificatio
     struct proof proof = broken.why ? survey->last : survey->now;
     proof.broken = broken;
     proof.flaw = failure_after(survey->last.flaw, tally.passed, tally.flaw);
-    proof.suite_passed |= tally.passed >= WEIGHT_SUITE;
+    proof.suite_passed |=
+        tally.passed >= (survey->suite_passed_elsewhere ? WEIGHT_QUICK : WEIGHT_SUITE);
     if (tally.passed && !broken.why) {
         proof.time = str_time(time(NULL));
         proof.platform = verification->platform;

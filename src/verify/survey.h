@@ -1,21 +1,34 @@
-/* How a generation stands against its last good verification. */
+/* All the evidence on a generation: its health, its entry, and what has changed since its last good
+ * run. verify/state.h judges it. */
 #pragma once
 
 #include "store/proof.h"
 #include "verify/health.h"
 #include "verify/verify.h"
 
+/* The .icd in the vendors folder. */
+enum entry_state {
+    ENTRY_NOT_DUE, /* the generation is not the active one */
+    ENTRY_LOST,
+    ENTRY_UNLISTED, /* it is there, in a folder that this user may not list */
+    ENTRY_FOUND,
+};
+
 struct survey {
     struct health health;
-    bool registered;
+    enum entry_state entry;
+    bool driver_missing;
+    bool gpus_hidden;            /* by a variable; for the caller to fill in, who can ask doctor */
+    bool suite_passed_elsewhere; /* it is imported, and passed PoCL's suite where it came from */
     struct proof last;
     drift_list changes;   /* since then, with any damage */
     bool company_changed; /* another ICD, or a library that one may share, is among them */
     struct proof now;     /* what to save; its results are still those of `last` */
 };
 
-struct survey survey_make(const struct generation *generation, const char *prefix,
+struct survey survey_make(const struct store *store, const struct generation *generation,
                           const char *vendors, const struct facts *facts, const char *proofs);
+bool survey_is_registered(const struct survey *survey);
 
 /* What a run of checks came to. */
 struct tally {

@@ -11,21 +11,20 @@ static struct own_install own_install(const struct context *context,
     const struct generation *generation = planning->request.installed.generation;
     if (!generation)
         return (struct own_install){0};
-    const struct survey *survey = &planning->survey;
-    const char *problem = verdict_problem(context, planning);
+    const struct state state = state_of(&planning->survey);
     const char *rebuild = verdict_repair(context, planning, &(struct verification){0});
     return (struct own_install){
         .prefix = context->places.prefix,
         .entry = entry_target(context->places.prefix),
         .cpu_only = !generation->unreadable && !strv_has(generation->receipt.build.devices, "cuda"),
-        .problem = problem,
-        .unsure = survey->health.fault == FAULT_UNKNOWN,
-        .blames_driver = survey->health.fault == FAULT_NO_DRIVER,
-        .repair = problem ? verdict_repair(context, planning, NULL) : NULL,
-        .last_failure = survey->last.broken.why,
-        .flawed = survey->last.flaw.why,
+        .problem = state.problem,
+        .unsure = state.fault == FAULT_UNKNOWN,
+        .blames_driver = state.fault == FAULT_NO_DRIVER,
+        .repair = state.problem ? verdict_repair(context, planning, NULL) : NULL,
+        .last_failure = state.failure.why,
+        .flawed = planning->survey.last.flaw.why,
         .rebuild = rebuild,
-        .recheck = verdict_recheck(context, survey->last.broken),
+        .recheck = verdict_recheck(context, state.failure),
         .use = str_fmt("eval \"$(%s)\"", places_command(context, "env")),
     };
 }

@@ -98,7 +98,7 @@ static void explain_state(const struct run *run, struct error *err)
 }
 
 bool installing_run(struct context *context, struct planning *planning, struct run *run,
-                    const char **state, struct error *err)
+                    enum verdict *verdict, struct error *err)
 {
     const struct plan *plan = &planning->plan;
     bool ok = !plan->steps.count || execute(context, planning, run, err);
@@ -111,10 +111,10 @@ bool installing_run(struct context *context, struct planning *planning, struct r
     }
     if (!ok && checked && !plan->generation)
         explain_state(run, err);
-    *state = context->options.no_verify ? "unverified" : "verified";
+    *verdict = context->options.no_verify ? VERDICT_UNVERIFIED : VERDICT_VERIFIED;
     if (plan->generation) {
         ok = ok && verdict_clear(context, planning, err);
-        *state = verdict_word(&planning->survey.last);
+        *verdict = state_of(&planning->survey).by_checks;
         shortfall_tell_active(context, planning);
     } else if (ok && run->generation) {
         ok = remember(context, planning, run, err);

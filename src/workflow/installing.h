@@ -6,4 +6,4 @@
 
 /* Installs the packages, plans again, runs the rest, and remembers what the checks have found. */
 bool installing_run(struct context *context, struct planning *planning, struct run *run,
-                    const char **state, struct error *err);
+                    enum verdict *verdict, struct error *err);

@@ -36,8 +36,8 @@ static void add_platforms(const struct context *context, const struct run *run, 
         env = env_only_vendors(env, context->places.vendors);
     platform_list platforms = {0};
     struct error problem = {0};
-    if (!platforms_ask((struct probe_call){.env = env, .journal = &context->journal}, false,
-                       &platforms, &problem)) {
+    if (!platforms_ask((struct probe_call){.env = env, .journal = &context->journal}, &platforms,
+                       &problem)) {
         PUSH(*lines, str_fmt("warning: listing the platforms failed: %s", problem.message));
         return;
     }
@@ -93,20 +93,20 @@ static void print_next(const struct context *context, const struct run *run)
     print_tips("Try next:", tips);
 }
 
-void outcome_installed(const struct context *context, const struct run *run, const char *state,
+void outcome_installed(const struct context *context, const struct run *run, enum verdict verdict,
                        double seconds)
 {
     const struct options *options = &context->options;
     const bool stays = run->plan->generation;
     const bool idle = stays && !run->plan->steps.count;
-    const bool verified = str_eq(state, "verified");
+    const bool verified = verdict == VERDICT_VERIFIED;
     strv lines = STRV("");
     if (run->generation) {
         json_object_set_new(context->json, "generation", json_integer(run->generation));
-        PUSH(lines,
-             str_fmt("PoCL %s is %s %s %s, as generation %ld in %s.",
-                     run->plan->choices.pocl.version, idle ? "already installed" : "installed",
-                     verified ? "and" : "but", state, run->generation, context->places.prefix));
+        PUSH(lines, str_fmt("PoCL %s is %s %s %s, as generation %ld in %s.",
+                            run->plan->choices.pocl.version,
+                            idle ? "already installed" : "installed", verified ? "and" : "but",
+                            verdict_word(verdict), run->generation, context->places.prefix));
         if (!stays)
             PUSH(lines, str_fmt("That took %s.", progress_duration(seconds)));
     } else {
@@ -115,7 +115,7 @@ void outcome_installed(const struct context *context, const struct run *run, con
     /* Listing them wakes every GPU, which takes seconds. */
     if (!options->no_verify && (!idle || options->json))
         add_platforms(context, run, &lines);
-    if (run->generation && str_eq(state, "unverified"))
+    if (run->generation && verdict == VERDICT_UNVERIFIED)
         PUSH(lines,
              str_fmt("Where it is to run, prove it with: %s", places_command(context, "verify")));
     if (run->generation && !is_system_wide(context)) {

@@ -129,6 +129,21 @@ static void note_spare(const struct generation *generation, struct plan_request 
         request->spare = (struct stored_file){.path = path, .sha256 = source->sha256};
 }
 
+static bool gpus_are_hidden(const struct planning *planning)
+{
+    return str_eq(planning->driver_cause.id, "gpus-hidden");
+}
+
+struct survey planning_survey_of(const struct context *context, const struct planning *planning,
+                                 const struct generation *generation)
+{
+    const struct places *places = &context->places;
+    struct survey survey = survey_make(&planning->request.store, generation, places->vendors,
+                                       &planning->facts, places->proofs);
+    survey.gpus_hidden = gpus_are_hidden(planning);
+    return survey;
+}
+
 bool planning_survey(const struct context *context, struct planning *planning, struct error *err)
 {
     const struct places *places = &context->places;
@@ -141,25 +156,25 @@ bool planning_survey(const struct context *context, struct planning *planning, s
     const struct generation *generation = store_find(&request->store, request->store.current);
     if (!generation)
         return true;
-    planning->survey =
-        survey_make(generation, places->prefix, places->vendors, &planning->facts, places->proofs);
-    const struct survey *survey = &planning->survey;
+    struct survey *survey = &planning->survey;
+    *survey = planning_survey_of(context, planning, generation);
+    const struct health *health = &survey->health;
+    planning->driver_cause =
+        health->fault == FAULT_NO_DRIVER ? driver_cause(&planning->facts) : (struct finding){0};
+    survey->gpus_hidden = gpus_are_hidden(planning);
+    const struct state state = state_of(survey);
     request->installed = (struct installed){
         .generation = generation,
-        .fault = survey->health.fault == FAULT_NO_DRIVER ? NULL : survey->health.problem,
-        .lost_libraries = survey->health.fault == FAULT_LIBRARIES,
-        .registered = survey->registered,
+        .fault = health->fault == FAULT_NO_DRIVER ? NULL : health->problem,
+        .lost_libraries = health->fault == FAULT_LIBRARIES,
+        .registered = survey_is_registered(survey),
         .unrecorded = !changes_list(&request->store.changes, places->vendors),
-        .proven = survey->last.suite_passed && !survey->last.broken.why,
-        /* A lost entry is one of the changes, and needs no check. */
-        .changed = survey->changes.count > !survey->registered,
+        .needs_checks = state.changed || !state.proven,
+        .needs_suite = state.needs_suite && !state.proven,
         .neighbours = verify_neighbours(places->vendors).count,
         .shortfall = shortfall_find(context, generation, &planning->facts),
     };
     note_spare(generation, request);
-    planning->driver_cause = survey->health.fault == FAULT_NO_DRIVER
-                                 ? driver_cause(&planning->facts)
-                                 : (struct finding){0};
     return interrupt_check(err);
 }
 

@@ -3,7 +3,7 @@
 
 #include "context/context.h"
 #include "knowledge/finding.h"
-#include "verify/survey.h"
+#include "verify/state.h"
 
 struct planning {
     struct catalog catalog;
@@ -25,6 +25,9 @@ bool planning_load_some(const struct context *context, struct planning *planning
 bool planning_look(const struct context *context, struct planning *planning, struct error *err);
 /* Reads the store, and sees how its active generation stands on that machine. */
 bool planning_survey(const struct context *context, struct planning *planning, struct error *err);
+/* The same survey, of any generation of that store. */
+struct survey planning_survey_of(const struct context *context, const struct planning *planning,
+                                 const struct generation *generation);
 void planning_look_in_cache(struct planning *planning);
 /* All of the above; then plans, and lets the package manager object. */
 bool planning_make(const struct context *context, struct planning *planning, struct error *err);

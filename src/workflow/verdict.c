@@ -5,9 +5,7 @@
 #include "detect/detect.h"
 #include "verify/stamp.h"
 
-#include <errno.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 static strv options_of(const struct receipt *receipt)
 {
@@ -63,41 +61,11 @@ static const char *reinstall_command(strv lost)
     return names.count ? as_root(strv_command(manager_command(manager->reinstall, names))) : NULL;
 }
 
-static bool is_unlisted(const struct context *context)
-{
-    return access(context->places.vendors, R_OK) != 0 && errno == EACCES;
-}
-
-const char *verdict_problem(const struct context *context, const struct planning *planning)
-{
-    const struct survey *survey = &planning->survey;
-    if (survey->health.fault)
-        return survey->health.problem;
-    if (survey->registered)
-        return is_unlisted(context)
-                   ? str_fmt("programs cannot find it, because you may not list %s",
-                             context->places.vendors)
-                   : NULL;
-    return str_fmt("programs cannot find it, because %s does not lead to it",
-                   path_join(context->places.vendors, ICD_NAME));
-}
-
-static bool has_no_driver(const struct planning *planning)
-{
-    return planning->survey.health.fault == FAULT_NO_DRIVER &&
-           str_eq(planning->facts.driver.status, "missing");
-}
-
 static bool container_lacks_gpu(const struct planning *planning)
 {
-    return has_no_driver(planning) && planning->facts.wsl.container;
-}
-
-bool verdict_awaits_driver(const struct planning *planning)
-{
     const struct survey *survey = &planning->survey;
-    return has_no_driver(planning) && survey->registered && !survey->last.time &&
-           !survey->last.broken.why;
+    return survey->health.fault == FAULT_NO_DRIVER && survey->driver_missing &&
+           planning->facts.wsl.container;
 }
 
 const char *verdict_repair(const struct context *context, const struct planning *planning,
@@ -115,24 +83,12 @@ const char *verdict_repair(const struct context *context, const struct planning 
         return planning->driver_cause.fix;
     if (health->fault == FAULT_UNKNOWN)
         return NULL;
-    if (!health->fault && is_unlisted(context))
+    if (!health->fault && planning->survey.entry == ENTRY_UNLISTED)
         return as_root(strv_command(STRV("chmod", "a+rx", context->places.vendors)));
     /* A driver that was replaced while it ran works again after a restart. */
     if (health->fault == FAULT_NO_DRIVER)
         return planning->facts.wsl.version ? "wsl.exe --shutdown" : as_root("reboot");
     return reinstall_command(health->lost) ?: strv_command(install);
-}
-
-bool verdict_is_unknown(const struct planning *planning, const struct health *health)
-{
-    const bool hidden =
-        health->fault == FAULT_NO_DRIVER && str_eq(planning->driver_cause.id, "gpus-hidden");
-    return hidden || health->fault == FAULT_UNKNOWN;
-}
-
-const char *verdict_fault_word(const struct planning *planning, const struct health *health)
-{
-    return verdict_is_unknown(planning, health) ? "unknown" : "broken";
 }
 
 static strv advice_for(const struct planning *planning, const char *otherwise)
@@ -152,16 +108,15 @@ static strv advice_for(const struct planning *planning, const char *otherwise)
 bool verdict_broken(const struct context *context, const struct planning *planning, const char *why,
                     const char *repair, struct error *err)
 {
-    const struct health *health = &planning->survey.health;
-    json_object_set_new(context->json, "verdict",
-                        json_string(verdict_fault_word(planning, health)));
+    const bool unknown = state_of(&planning->survey).verdict == VERDICT_UNKNOWN;
+    json_object_set_new(context->json, "verdict", json_string(unknown ? "unknown" : "broken"));
     json_object_set_new(context->json, "repair", json_of_text(repair));
     strv hints = advice_for(planning, err->hint);
     if (repair)
         PUSH(hints, str_fmt("Repair it with:\n  %s", repair));
     return FAIL(err, ERROR_FAILED, strv_join(hints, "\n"), "generation %ld in %s %s: %s",
                 planning->request.store.current, context->places.prefix,
-                verdict_is_unknown(planning, health) ? "cannot be checked" : "is broken", why);
+                unknown ? "cannot be checked" : "is broken", why);
 }
 
 const char *verdict_recheck(const struct context *context, struct failure failure)
@@ -175,7 +130,7 @@ const char *verdict_recheck(const struct context *context, struct failure failur
 bool verdict_clear(const struct context *context, const struct planning *planning,
                    struct error *err)
 {
-    const struct failure failure = planning->survey.last.broken;
+    const struct failure failure = state_of(&planning->survey).failure;
     if (!failure.why)
         return true;
     const char *recheck = verdict_recheck(context, failure);
@@ -187,15 +142,6 @@ bool verdict_clear(const struct context *context, const struct planning *plannin
                              ? NULL
                              : verdict_repair(context, planning, &(struct verification){0});
     return verdict_broken(context, planning, failure.why, repair, err);
-}
-
-const char *verdict_word(const struct proof *proof)
-{
-    if (proof->broken.why)
-        return "broken";
-    if (proof->flaw.why)
-        return "flawed";
-    return proof->suite_passed ? "verified" : "unverified";
 }
 
 bool verdict_has_news(const struct planning *planning)

@@ -145,7 +145,7 @@ EOF
     neighbour
     echo /gone/libdead.so >"$vendors/dead.icd"
     TINY_FAULT=clash installs 1
-    has "does not work beside $vendors/neighbour.icd: it crashed"
+    has "does not work beside $vendors/neighbour.icd: " "it crashed"
     nothing_registered
     installs 0
     has "in both orders"

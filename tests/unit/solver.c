@@ -141,8 +141,7 @@ static void check_convergence(const struct facts *facts, struct plan_request req
 {
     const struct generation generation = {
         .receipt = {.choices = plan->choices, .facts = *facts, .build = plan->build}};
-    request.installed =
-        (struct installed){.generation = &generation, .registered = true, .proven = true};
+    request.installed = (struct installed){.generation = &generation, .registered = true};
     struct plan next = {0};
     assert_true(plan_make(facts, &request, &next, &(struct error){0}));
     assert_int_equal(next.steps.count, 0);
