@@ -16,6 +16,7 @@ static step_fn *const executors[] = {
     [STEP_CLEAN] = step_clean,         [STEP_UNREGISTER] = step_unregister,
     [STEP_RELEASE] = step_release,     [STEP_REMOVE] = step_in_store,
     [STEP_REPAIR] = step_repair,       [STEP_UNDO] = step_repair,
+    [STEP_IMPORT] = step_import,
 };
 
 bool run_steps(struct run *run, step_list steps, struct error *err)
@@ -57,14 +58,14 @@ static bool lock_store(struct run *run, step_list steps, struct error *err)
 bool apply_steps(struct run *run, step_list steps, struct error *err)
 {
     const struct generation *old = run->plan->generation;
-    bool builds = false;
+    bool stages = false;
     FOR_EACH (step, steps)
-        builds = builds || step->kind == STEP_BUILD;
+        stages = stages || step->kind == STEP_STAGE || step->kind == STEP_IMPORT;
     struct verification *verification = &run->verification;
     verification->devices = run->plan->build.devices;
     verification->journal = run->journal;
     /* A build's checks stay in its work folder, to be looked into. Others may run side by side. */
-    verification->scratch = builds
+    verification->scratch = stages
                                 ? path_join(run->plan->work, "check")
                                 : str_fmt("%s/check-%d", run->request->places.works, (int)getpid());
     if (old) {
@@ -75,11 +76,14 @@ bool apply_steps(struct run *run, step_list steps, struct error *err)
     }
     if (!lock_store(run, steps, err))
         return false;
-    const bool ok = (!builds || work_claim(run->plan->work, run->request->places.prefix, err)) &&
-                    run_steps(run, steps, err);
-    if (!builds)
+    const bool claimed = stages && work_claim(run->plan->work, run->request->places.prefix, err);
+    const bool ok = (claimed || !stages) && run_steps(run, steps, err);
+    if (!stages)
         fs_remove(verification->scratch, &(struct error){0});
     else if (!ok)
         store_call(run, json_pack("{s:s}", "op", "settle"), NULL, &(struct error){0});
+    /* A later run can go on from a build's work folder, but has no use for an import's. */
+    if (claimed && run->request->import)
+        fs_remove(run->plan->work, &(struct error){0});
     return ok;
 }

@@ -14,14 +14,14 @@ struct run {
     const struct helper *store; /* the same, or this process where the store is the user's */
     bool full_suite;
     strv accepted;
-    strv options; /* for the receipt */
 
     /* What the steps so far have made. */
     bool locked; /* the store is */
+    struct stage stage;
+    struct receipt receipt; /* of the stage: its choices, build, facts and origin; the rest comes
+                               with publishing */
     struct verification verification;
     const char *known_fault; /* one that a check has met, and that a missing fix explains */
-    strv accepted_used;
-    strv libraries;
     long generation;
 };
 

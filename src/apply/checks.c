@@ -60,7 +60,7 @@ bool step_suite(struct run *run, const struct step *step, struct error *err)
         .known = run->plan->known_failures,
         .accepted = generation ? strv_concat(generation->receipt.accepted_failures, run->accepted)
                                : run->accepted,
-        .accepted_used = &run->accepted_used,
+        .accepted_used = &run->receipt.accepted_failures,
     };
     return verify_suite(&run->verification, &request, err);
 }

@@ -94,8 +94,11 @@ bool step_stage(struct run *run, const struct step *step, struct error *err)
 {
     const struct plan *plan = run->plan;
     const struct build *build = &plan->build;
-    const char *stage = work_stage(plan);
-    if (!fs_remove(path_join(plan->work, "stage"), err) ||
+    run->stage = (struct stage){path_join(plan->work, "stage"), build->prefix};
+    run->receipt =
+        (struct receipt){.choices = plan->choices, .facts = *run->facts, .build = *build};
+    const char *stage = stage_path(run->stage);
+    if (!fs_remove(run->stage.dir, err) ||
         !run_commands(run, step, "staging PoCL failed: cmake", BUILD_HINT, err))
         return false;
     run->verification.library = path_join(stage, build->library);

@@ -41,7 +41,11 @@ bool step_verify_knowing(struct run *run, const struct step *step, struct error 
         return false;
     /* A new build has no excuse. */
     if (!run->plan->generation) {
-        blame_recipe(run, err);
+        if (run->request->import)
+            err->hint = str_fmt("Check that the driver works (nvidia-smi). " BUILD_INSTEAD "%s",
+                                run->plan->build_instead);
+        else
+            blame_recipe(run, err);
         return false;
     }
     const check_list checks = run->verification.checks;

@@ -49,11 +49,10 @@ static bool run_packages(const char *op, const json_t *request, const struct jou
 
 static bool run_publish(const json_t *request, json_t **reply, struct error *err)
 {
-    const char *stage = json_text_at(request, "stage");
+    const struct stage stage = {json_text_at(request, "stage"), json_text_at(request, "below")};
     struct receipt receipt = {0};
     if (!record_decode(&receipt_record, json_object_get(request, "receipt"), &receipt, err) ||
-        !stage || !receipt.build.library || !receipt.build.prefix ||
-        !path_stays_inside(receipt.build.prefix))
+        !stage.dir || !stage.below || !path_stays_inside(stage.below) || !receipt.build.library)
         return malformed("publish", err);
     if (!store_publish(open_prefix, stage, &receipt, err))
         return false;

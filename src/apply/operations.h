@@ -11,7 +11,7 @@
  *   unlink   {prefix, vendors}
  *   open     {prefix, generation, process}   locks the store for the rest, if that one is active
  *   record   {changes}
- *   publish  {stage, receipt}                       -> {generation}
+ *   publish  {stage, below, receipt}                -> {generation}
  *   register, rollback {vendors, generation}
  *   settle, prune, unregister, remove */
 bool operation_run(const json_t *request, const struct journal *journal, json_t **reply,

@@ -35,7 +35,7 @@ bool step_keep(struct run *run, const struct step *step, struct error *err)
 {
     const struct manager *manager = manager_find(run->plan->packages.manager);
     strv files = {0};
-    FOR_EACH (library, run->libraries)
+    FOR_EACH (library, run->receipt.libraries)
         if (strv_glob(run->plan->build.keep, path_base(*library)))
             PUSH(files, *library);
     const strv names =

@@ -16,39 +16,42 @@ bool store_record(const struct run *run, const struct changes *more, struct erro
         NULL, err);
 }
 
-bool step_publish(struct run *run, const struct step *step, struct error *err)
+/* Adds what this run has found on this machine. */
+static bool complete_receipt(struct run *run, struct error *err)
 {
-    const struct plan *plan = run->plan;
-    const struct places *places = &run->request->places;
-    const struct linkage linkage = linkage_of(run->verification.library, plan->work);
+    const struct linkage linkage = linkage_of(run->verification.library, run->plan->work);
     if (linkage.silence)
         return interrupt_check(err) && FAIL(err, ERROR_FAILED, SILENCE_HINT, "%s", linkage.silence);
-    run->libraries = linkage.found;
-    const struct receipt receipt = {
-        .format = RECEIPT_FORMAT,
-        .clsetup = VERSION,
-        .created = str_time(time(NULL)),
-        .profile = plan->profile,
-        .options = run->options,
-        .choices = plan->choices,
-        .verified = run->request->verify,
-        .platform = run->verification.platform,
-        .checks = run->verification.checks,
-        .accepted_failures = run->accepted_used,
-        .libraries = run->libraries,
-        .depends_on = surroundings_of(run->facts, run->libraries, places->vendors).depends_on,
-        .facts = *run->facts,
-        .build = plan->build,
-    };
-    const json_t *request = json_pack("{s:s, s:o, s:o}", "op", "publish", "stage",
-                                      json_of_text(path_join(plan->work, "stage")), "receipt",
-                                      record_encode(&receipt_record, &receipt));
+    struct receipt *receipt = &run->receipt;
+    receipt->format = RECEIPT_FORMAT;
+    receipt->clsetup = VERSION;
+    receipt->created = str_time(time(NULL));
+    receipt->profile = run->plan->profile;
+    receipt->options = run->plan->options;
+    receipt->verified =
+        run->request->verify && (!receipt->origin.from || receipt->origin.suite_passed);
+    receipt->platform = run->verification.platform;
+    receipt->checks = run->verification.checks;
+    receipt->libraries = linkage.found;
+    receipt->depends_on =
+        surroundings_of(run->facts, linkage.found, run->request->places.vendors).depends_on;
+    return true;
+}
+
+bool step_publish(struct run *run, const struct step *step, struct error *err)
+{
+    if (!complete_receipt(run, err))
+        return false;
+    const json_t *request = json_pack(
+        "{s:s, s:o, s:o, s:o}", "op", "publish", "stage", json_of_text(run->stage.dir), "below",
+        json_of_text(run->stage.below), "receipt", record_encode(&receipt_record, &run->receipt));
     json_t *reply = NULL;
     if (!store_call(run, request, &reply, err))
         return false;
     run->generation = (long)json_integer_value(json_object_get(reply, "generation"));
     run->verification.library =
-        path_join(store_generation_dir(places->prefix, run->generation), plan->build.library);
+        path_join(store_generation_dir(run->request->places.prefix, run->generation),
+                  run->receipt.build.library);
     return true;
 }
 

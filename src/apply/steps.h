@@ -7,7 +7,7 @@ typedef bool step_fn(struct run *run, const struct step *step, struct error *err
 
 step_fn step_packages, step_keep, step_release;
 step_fn step_fetch;
-step_fn step_unpack;
+step_fn step_unpack, step_import;
 step_fn step_patch, step_configure, step_build, step_stage;
 step_fn step_verify, step_tests, step_suite, step_coexist;
 /* step_verify(), where the known faults of a generation that lacks fixes are only a warning. */
@@ -41,5 +41,3 @@ strv work_users(const char *work);
 bool work_claim(const char *work, const char *prefix, struct error *err);
 /* Takes this store off a build's list, and removes its folders unless one of `others` has it. */
 bool work_release(const char *works, const char *key, strv others, struct error *err);
-/* The staged install. */
-const char *work_stage(const struct plan *plan);

@@ -52,11 +52,6 @@ bool work_remove(const char *works, const char *key, struct error *err)
     return true;
 }
 
-const char *work_stage(const struct plan *plan)
-{
-    return path_join(path_join(plan->work, "stage"), plan->build.prefix);
-}
-
 static strv built_targets(const char *work)
 {
     return str_split(fs_text(path_join(work, "built")), "\n");

@@ -59,3 +59,8 @@ bool typed_path(const char *typed, const char **path, struct error *err)
         *path = path_real(*path);
     return true;
 }
+
+bool typed_is_url(const char *typed)
+{
+    return str_match(typed, "^[[:alpha:]][[:alnum:]+]+://").count;
+}

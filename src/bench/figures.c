@@ -34,9 +34,9 @@ bool figures_load(const char *path, struct figures *figures, struct error *err)
         json_object_get(json, "results"))
         return FAIL(err, ERROR_INPUT, "Update clsetup.", "%s is from a newer clsetup", path);
     if (!record_decode(&figures_record, json, figures, err))
-        return FAIL(err, ERROR_INPUT, hint, "%s is no saved run: %s", path, err->message);
+        return FAIL(err, ERROR_INPUT, hint, "%s is not a saved run: %s", path, err->message);
     return (figures->format && figures->device && figures->time && figures->results.count) ||
-           FAIL(err, ERROR_INPUT, hint, "%s is no saved run", path);
+           FAIL(err, ERROR_INPUT, hint, "%s is not a saved run", path);
 }
 
 void figures_compare(const struct figures *figures, const struct figures *earlier)

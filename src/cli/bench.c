@@ -44,9 +44,9 @@ static bool can_save(const char *path, struct error *err)
 {
     if (!fs_missing(path) && !figures_load(path, &(struct figures){0}, err))
         return FAIL(err, ERROR_INPUT, "Choose another name, or remove it.",
-                    "%s is there already, and is no saved run", path);
+                    "%s exists already, and is not a saved run", path);
     return (fs_is_dir(path_dir(path)) && fs_can_write(path_dir(path))) ||
-           FAIL(err, ERROR_INPUT, NULL, "%s is no folder that you can write in", path_dir(path));
+           FAIL(err, ERROR_INPUT, NULL, "%s is not a folder that you can write in", path_dir(path));
 }
 
 bool command_bench(struct context *context, struct error *err)
@@ -68,7 +68,7 @@ bool command_bench(struct context *context, struct error *err)
     screen_tell(options, table(&figures, &earlier));
     if (err->details.count)
         return FAIL(err, ERROR_FAILED, "'clsetup doctor' looks for the cause.",
-                    "not all could be measured on %s%s", figures.device,
+                    "some figures could not be measured on %s%s", figures.device,
                     options->save ? ", so the run is not saved" : "");
     return !options->save ||
            record_save(fs_realpath(options->save) ?: options->save, context->json, err);

@@ -7,7 +7,8 @@ typedef bool command_fn(struct context *context, struct error *err);
 
 command_fn command_detect, command_plan, command_install, command_verify, command_env, command_run,
     command_status, command_rollback, command_uninstall, command_doctor, command_explain,
-    command_compile, command_bench, command_fetch, command_completions, command_overview;
+    command_compile, command_bench, command_fetch, command_export, command_completions,
+    command_overview;
 
 /* `doctor --fix`: shows the findings and the repairs, asks, makes them, and looks again. */
 bool command_doctor_fix(struct context *context, struct inspection *inspection, struct error *err);

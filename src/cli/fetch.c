@@ -71,7 +71,7 @@ bool command_fetch(struct context *context, struct error *err)
     fflush(stdout);
     struct run run = execute_prepare(context, &planning);
     const bool ok =
-        options->dry_run || ((!plan->licence || execute_confirm(options, plan, err)) &&
+        options->dry_run || ((!plan->licence || execute_confirm(options, &planning, err)) &&
                              journal_open(&context->journal, context->places.logs, "fetch", err) &&
                              apply_steps(&run, plan->steps, err));
     json_object_set_new(context->json, "ok", json_boolean(ok));

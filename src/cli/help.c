@@ -8,7 +8,7 @@ static void print_commands(void)
     for (const struct command *command = command_table; command->name; command++)
         print_paragraph(stdout, str_fmt("  %-13s", command->name), command->summary);
     puts("\nStart with 'clsetup install', or with 'clsetup doctor' if you have an error.\n"
-         "'clsetup' alone says where this machine stands, and --version which this is.\n"
+         "'clsetup' alone says whether OpenCL works here. --version prints the version.\n"
          "'clsetup COMMAND --help' has the options and examples.");
 }
 

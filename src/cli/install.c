@@ -22,8 +22,7 @@ bool command_install(struct context *context, struct error *err)
 
     const struct plan *plan = &planning.plan;
     struct run run = execute_prepare(context, &planning);
-    run.options = planning_options(options, &planning.request);
-    if (plan->steps.count && !execute_confirm(options, plan, err))
+    if (plan->steps.count && !execute_confirm(options, &planning, err))
         return false;
     context->json = json_deep_copy(agreed);
     const double started = clock_seconds();

@@ -53,7 +53,7 @@ static bool replace(const struct option *option, const char *before, const char 
 {
     if (!before || str_eq(before, value))
         return true;
-    if (str_eq(option->operand.name, "FILE"))
+    if (str_starts(option->operand.name, "FILE"))
         return FAIL(err, ERROR_INPUT, "Give one.", "%s is given twice: %s and %s", option->name,
                     before, value);
     PUSH(options->warnings,
@@ -82,10 +82,12 @@ static bool store(const struct option *option, const char *value, struct options
                         value);
         return replace(option, before, value, options, err);
     }
-    if (option->type == OPTION_ADDRESS)
+    enum option_type type = option->type;
+    if (type == OPTION_PATH_OR_ADDRESS)
+        type = typed_is_url(value) ? OPTION_ADDRESS : OPTION_PATH;
+    if (type == OPTION_ADDRESS)
         value = secret_escape(value);
-    if ((option->type == OPTION_PATH || option->type == OPTION_PATHS) &&
-        !typed_path(value, &value, err))
+    if ((type == OPTION_PATH || type == OPTION_PATHS) && !typed_path(value, &value, err))
         return FAIL(err, ERROR_INPUT, err->hint, "%s: %s", option->name, err->message);
     if (option_repeats(option)) {
         PUSH(*(strv *)member, value);

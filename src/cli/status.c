@@ -46,7 +46,7 @@ static struct listing list_generation(const struct context *context,
     };
 }
 
-static void add_lines(const struct listing *listing, strv *lines)
+static void add_lines(const struct listing *listing, const struct receipt *receipt, strv *lines)
 {
     const char *state = listing->state;
     if (listing->missing_fixes.count)
@@ -58,6 +58,8 @@ static void add_lines(const struct listing *listing, strv *lines)
                         strv_join(listing->devices, ","));
     PUSH(*lines, str_fmt(" %2ld  %s%s%s", listing->generation, build, state,
                          listing->active ? ", active" : ""));
+    if (receipt->origin.from)
+        PUSH(*lines, str_fmt("       imported from %s", origin_summary(receipt)));
     if (listing->problem)
         PUSH(*lines, str_fmt("       %s", listing->problem));
 }
@@ -96,8 +98,10 @@ bool command_status(struct context *context, struct error *err)
     if (store->current) {
         FOR_EACH (generation, store->generations) {
             const struct listing listing = list_generation(context, &planning, generation);
-            json_array_append_new(generations, record_encode(&listing_record, &listing));
-            add_lines(&listing, &lines);
+            json_t *json = record_encode(&listing_record, &listing);
+            json_object_set_new(json, "origin", origin_json(&generation->receipt));
+            json_array_append_new(generations, json);
+            add_lines(&listing, &generation->receipt, &lines);
         }
         add_standing(context, &planning, &lines);
     } else {

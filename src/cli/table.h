@@ -19,6 +19,7 @@ enum command_id {
     BENCH = 1 << 12,
     FETCH = 1 << 13,
     COMPLETIONS = 1 << 14,
+    EXPORT = 1 << 15,
 };
 
 /* What follows a command or an option. */
@@ -47,6 +48,7 @@ enum option_type {
     OPTION_PATH,
     OPTION_PATHS,
     OPTION_ADDRESS,
+    OPTION_PATH_OR_ADDRESS,
     OPTION_LIST,
     OPTION_COUNT,
 };

@@ -6,6 +6,7 @@
 
 struct options {
     const char *profile, *prefix, *vendors, *cache, *mirror, *sysroot, *facts;
+    const char *from, *sha256;
     const char *application, *device, *save, *compare;
     strv settings, recipes, accepted, build_options;
     long jobs, to;
@@ -46,6 +47,8 @@ bool places_need_root(const struct context *context, strv vendors);
 strv places_closed(repair_list repairs, strv vendors);
 /* The options that lead another command to this store. */
 strv places_options(const struct context *context);
+/* Those, and the one for its vendors folder: all that an install needs to come here again. */
+strv places_install_options(const struct context *context);
 /* One of clsetup's commands for this store, to paste. */
 const char *places_command(const struct context *context, const char *command);
 

@@ -126,6 +126,17 @@ strv places_options(const struct context *context)
     return options->prefix ? strv_concat(user, STRV("--prefix", options->prefix)) : user;
 }
 
+strv places_install_options(const struct context *context)
+{
+    const struct places *places = &context->places;
+    const char *usual =
+        context->options.user ? path_join(places->prefix, "vendors") : SYSTEM_VENDORS;
+    const strv options = places_options(context);
+    return str_eq(places->vendors, usual)
+               ? options
+               : strv_concat(options, STRV("--vendors", places->vendors));
+}
+
 const char *places_command(const struct context *context, const char *command)
 {
     return strv_command(strv_concat(STRV("clsetup", command), places_options(context)));

@@ -12,5 +12,6 @@ struct facts detect(const struct detect_request *request)
     detect_hardware(&root, request, &facts);
     detect_opencl(&root, request->vendors, &facts);
     detect_tools(&root, request->tools, &facts);
+    detect_libraries(&root, request, &facts);
     return facts;
 }

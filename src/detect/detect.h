@@ -14,6 +14,8 @@ struct detect_request {
     const char *work, *cache, *store; /* whose disks matter */
     tool_list tools;                  /* to look for */
     strv llvm_hints, cuda_hints;      /* places that the user named */
+    library_list libraries;           /* to look for, by their names */
+    strv library_folders;             /* where, before the linker's own */
 };
 
 struct facts detect(const struct detect_request *request);

@@ -58,6 +58,23 @@ const struct record facts_record =
            OBJECTS(TYPE, loaders, loader_record), OBJECTS(TYPE, icds, icd_record),
            OBJECTS(TYPE, tools, tool_record));
 
+struct library *libraries_find(library_list libraries, const char *name)
+{
+    FOR_EACH (library, libraries)
+        if (str_eq(library->name, name))
+            return library;
+    return NULL;
+}
+
+void libraries_add(library_list *libraries, const char *name, strv versions)
+{
+    struct library *listed = libraries_find(*libraries, name);
+    if (listed)
+        listed->versions = strv_union(listed->versions, versions);
+    else
+        PUSH(*libraries, {name, versions});
+}
+
 bool toolkit_too_new(const char *version, const struct driver *driver)
 {
     return version && driver->cuda_version &&

@@ -85,6 +85,19 @@ struct tool {
 };
 typedef VEC(struct tool) tool_list;
 
+#define DRIVER_LIBRARY "libcuda.so.1"
+
+/* A shared library by the name that programs load it by, with versions of its symbols. */
+struct library {
+    const char *name;
+    strv versions; /* such as GLIBC_2.34 */
+};
+typedef VEC(struct library) library_list;
+/* NULL if it is not in the list. */
+struct library *libraries_find(library_list libraries, const char *name);
+/* Adds the library, or only the versions where it is there. */
+void libraries_add(library_list *libraries, const char *name, strv versions);
+
 struct facts {
     long schema;
     struct distro distro;
@@ -99,6 +112,8 @@ struct facts {
     VEC(struct loader) loaders; /* the one that programs get comes first */
     icd_list icds;
     tool_list tools;
+    library_list
+        libraries; /* of those that an archive needs, the ones that are here; not a member */
 };
 
 enum {

@@ -13,3 +13,5 @@ void detect_hardware(const struct root *root, const struct detect_request *reque
                      struct facts *facts);
 void detect_opencl(const struct root *root, const char *vendors, struct facts *facts);
 void detect_tools(const struct root *root, tool_list wanted, struct facts *facts);
+void detect_libraries(const struct root *root, const struct detect_request *request,
+                      struct facts *facts);

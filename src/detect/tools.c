@@ -1,4 +1,5 @@
 #include "base/version.h"
+#include "detect/elf.h"
 #include "detect/parts.h"
 
 static const char *find_tool(const struct root *root, const struct tool *tool)
@@ -25,5 +26,17 @@ void detect_tools(const struct root *root, tool_list wanted, struct facts *facts
         if (tool.path && tool.ask_version)
             tool.version = version_find(root_run(root, tool.path, "--version"));
         PUSH(facts->tools, tool);
+    }
+}
+
+void detect_libraries(const struct root *root, const struct detect_request *request,
+                      struct facts *facts)
+{
+    struct root linker = *root;
+    linker.library_dirs = strv_concat(request->library_folders, root->library_dirs);
+    FOR_EACH (library, request->libraries) {
+        const char *path = root_library(&linker, library->name);
+        if (path)
+            PUSH(facts->libraries, {library->name, elf_read(root_host_path(root, path)).versions});
     }
 }

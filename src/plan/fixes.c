@@ -32,14 +32,10 @@ static bool recipe_applies(const struct pocl_recipe *recipe, const char *patch, 
 static var_list generation_vars(const struct receipt *receipt, const struct facts *facts,
                                 strv devices)
 {
-    const struct choices *choices = &receipt->choices;
     var_list vars = facts_vars(facts);
     FOR_EACH (device, devices)
         vars_add(&vars, "device", *device);
-    vars_add(&vars, "pocl.version", choices->pocl.version);
-    vars_add(&vars, "llvm.version", choices->llvm.version);
-    vars_add(&vars, "llvm.major", version_major(choices->llvm.version));
-    vars_add(&vars, "cuda.version", choices->cuda.version);
+    choices_add_vars(&receipt->choices, &vars);
     return vars;
 }
 

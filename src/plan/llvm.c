@@ -26,7 +26,7 @@ static void add_installed(const struct solver *solver, llvm_options *options, st
         PUSH(*reasons, "no LLVM is installed");
 }
 
-static strv offered_versions(const struct solver *solver)
+strv llvm_versions_offered(const struct solver *solver)
 {
     FOR_EACH (offer, solver->distro->llvm)
         if (conditions_hold(offer->rule.when, solver->vars))
@@ -36,7 +36,7 @@ static strv offered_versions(const struct solver *solver)
 
 static void add_offered(const struct solver *solver, llvm_options *options, strv *reasons)
 {
-    const strv versions = offered_versions(solver);
+    const strv versions = llvm_versions_offered(solver);
     strv available = {0};
     FOR_EACH (major, versions) {
         var_list vars = vars_copy(solver->vars);

@@ -43,6 +43,14 @@ var_list facts_vars(const struct facts *facts)
     return vars;
 }
 
+void choices_add_vars(const struct choices *choices, var_list *vars)
+{
+    vars_add(vars, "pocl.version", choices->pocl.version);
+    vars_add(vars, "llvm.version", choices->llvm.version);
+    vars_add(vars, "llvm.major", version_major(choices->llvm.version));
+    vars_add(vars, "cuda.version", choices->cuda.version);
+}
+
 long plan_jobs(const struct facts *facts, long job_memory_mb)
 {
     long jobs = facts->cpu.cores;

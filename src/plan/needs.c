@@ -86,7 +86,7 @@ static strv missing_parts(const struct facts *facts, const struct need *need)
     return missing;
 }
 
-static const char *why_no_package(const struct solver *solver)
+const char *why_no_package(const struct solver *solver)
 {
     const char *distro = solver->facts->distro.name ?: "this distro";
     if (packages_barred(solver))

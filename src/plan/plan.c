@@ -28,13 +28,16 @@ static bool start_solver(struct solver *solver, const struct profile **profile, 
 {
     const struct plan_request *request = solver->request;
     solver->vars = facts_vars(solver->facts);
-    vars_add(&solver->vars, "profile.explicit", request->profile ? "yes" : "no");
+    vars_add(&solver->vars, "profile.explicit", request->profile || request->import ? "yes" : "no");
     vars_add(&solver->vars, "verify", request->verify ? "yes" : "no");
     *profile = request->profile ?: default_profile(request->catalog, solver->vars);
+    if (request->import && !request->profile)
+        *profile = import_profile(request, *profile);
     if (!*profile)
         return FAIL(err, ERROR_UNFIT, "Name one with --profile.", "no profile fits this machine");
     solver->settings = settings_merge((*profile)->settings, request->settings);
-    solver->devices = settings_devices(&solver->settings);
+    solver->devices = request->import ? request->import->receipt.build.devices
+                                      : settings_devices(&solver->settings);
     FOR_EACH (device, solver->devices)
         vars_add(&solver->vars, "device", *device);
     solver->distro = plan_distro(request->catalog, solver->vars);
@@ -51,7 +54,8 @@ static bool check_machine(const struct solver *solver, const struct profile *pro
                         template_join(refusal->message, " ", solver->vars));
     if (solver->request->verify && strv_has(solver->devices, "cuda") &&
         !str_eq(facts->driver.status, "ok"))
-        return FAIL(err, ERROR_UNFIT, "Use --set devices=cpu, or --no-verify for an image.",
+        return FAIL(err, ERROR_UNFIT,
+                    "Add --no-verify for a container's image, or build with --set devices=cpu.",
                     "the cuda device needs a working NVIDIA driver: %s",
                     facts->driver.problem ?: "there is no libcuda.so.1");
     const struct distro *distro = solver->request->downloads_on ?: &facts->distro;
@@ -93,19 +97,6 @@ static void add_build_steps(const struct plan_request *request, struct plan *pla
     add_store_steps(request, plan);
 }
 
-static const char *why_new(const struct plan_request *request, const char *otherwise)
-{
-    const struct installed *installed = &request->installed;
-    if (!installed->generation)
-        return NULL;
-    const char *why = otherwise;
-    if (installed->fault)
-        why = installed->fault;
-    else if (request->rebuild)
-        why = "--rebuild asks for that";
-    return str_fmt("generation %ld is replaced: %s", installed->generation->number, why);
-}
-
 static bool plan_new_generation(const struct solver *solver, const struct solution *solution,
                                 struct plan *plan, struct error *err)
 {
@@ -134,6 +125,11 @@ bool plan_make(const struct facts *facts, const struct plan_request *request, st
     const struct profile *profile = NULL;
     if (!start_solver(&solver, &profile, err) || !check_machine(&solver, profile, err))
         return false;
+    if (request->import) {
+        const bool fits = plan_import(&solver, profile, plan, err);
+        add_warnings(profile->warnings, solver.vars, plan);
+        return fits;
+    }
     struct solution solution = {.vars = solver.vars};
     const bool builds = !str_eq(solver.settings.pocl, "none");
     const bool stays = builds && installed_fits(&solver, &solution);
@@ -143,6 +139,7 @@ bool plan_make(const struct facts *facts, const struct plan_request *request, st
     *plan = stays ? plan_for_generation(request->installed.generation, facts, request)
                   : (struct plan){0};
     plan->profile = profile->name;
+    plan->options = request->options;
     plan->profile_why = str_fmt("%s%s", profile->summary ?: "a profile of your own",
                                 request->profile ? "" : "; the default for this machine");
     plan->warnings = strv_concat(catalog_remarks(request->catalog), solution.warnings);

@@ -6,9 +6,12 @@
 #include "plan/step.h"
 #include "recipe/catalog.h"
 #include "recipe/vars.h"
+#include "store/import.h"
 #include "store/store.h"
 
 #define MIRROR_DISTRO "distro"
+/* Before a plan's `build_instead`, in a hint. */
+#define BUILD_INSTEAD "This builds PoCL for this machine instead:\n  "
 
 struct places {
     const char *prefix, *vendors, *cache;
@@ -34,6 +37,9 @@ struct plan_request {
     const struct catalog *catalog;
     const struct profile *profile; /* NULL: the one that fits */
     struct settings settings;
+    const struct import *import; /* the archive to install; NULL for a build */
+    strv options;                /* those of the command line that make these choices again */
+    strv store_options;          /* and those that lead to these places */
     struct places places;
     struct store store;
     struct installed installed;
@@ -55,6 +61,8 @@ struct plan_request {
 struct plan {
     const char *profile, *profile_why;
     struct choices choices;
+    strv options;              /* of an install that builds this, for the receipt */
+    const char *build_instead; /* for an import: that install, to paste */
     strv warnings;
     const char *licence; /* the address of one that the user must accept first */
     struct package_request packages;
@@ -93,6 +101,8 @@ const struct packages_recipe *plan_distro(const struct catalog *catalog, var_lis
 /* Its packages for a need's label; none if `distro` is NULL. */
 strv plan_packages(const struct packages_recipe *distro, const char *label, var_list vars);
 
+/* The address of NVIDIA's licence, if that build holds libdevice; or NULL. */
+const char *plan_libdevice_licence(const struct recipes *recipes, const struct receipt *receipt);
 /* The address that a download comes from; NULL for one through apt. */
 const char *plan_source_url(const struct source *source, const char *mirror);
 /* As many as the cores and the memory allow. */

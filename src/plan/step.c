@@ -16,6 +16,7 @@ const char *step_kind_name(enum step_kind kind)
         [STEP_CLEAN] = "clean",         [STEP_UNREGISTER] = "unregister",
         [STEP_RELEASE] = "release",     [STEP_REMOVE] = "remove",
         [STEP_REPAIR] = "repair",       [STEP_UNDO] = "undo",
+        [STEP_IMPORT] = "import",
     };
     return names[kind];
 }

@@ -12,6 +12,7 @@ enum step_kind {
     STEP_CONFIGURE,
     STEP_BUILD,
     STEP_STAGE,
+    STEP_IMPORT,
     STEP_VERIFY,
     STEP_SUITE,
     STEP_PUBLISH,
@@ -39,7 +40,7 @@ struct step {
     VEC(strv) commands;
     long download_bytes;
     struct source source;  /* fetch, unpack */
-    const char *from, *to; /* unpack; for a fetch, `from` may be a copy on the disk */
+    const char *from, *to; /* unpack, import; for a fetch, `from` may be a copy on the disk */
     const char *vendors;  /* unregister: the folder of a loose entry, and not those of the record */
     strv targets;         /* build */
     strv packages;        /* release */

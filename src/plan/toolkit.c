@@ -91,3 +91,9 @@ bool choose_toolkit(const struct solver *solver, const struct pocl_recipe *recip
                 "without its driver. --set cuda=DIR names one in an unusual place.",
                 "no CUDA toolkit fits");
 }
+
+const char *plan_libdevice_licence(const struct recipes *recipes, const struct receipt *receipt)
+{
+    const bool holds = strv_has(receipt->build.devices, "cuda") && recipes->cuda.count;
+    return holds ? recipes->cuda.items[0].licence : NULL;
+}

@@ -23,6 +23,19 @@ static void add_prune(const struct plan_request *request, struct plan *plan)
              plan);
 }
 
+const char *why_new(const struct plan_request *request, const char *otherwise)
+{
+    const struct installed *installed = &request->installed;
+    if (!installed->generation)
+        return NULL;
+    const char *why = otherwise;
+    if (installed->fault)
+        why = installed->fault;
+    else if (request->rebuild)
+        why = "--rebuild asks for that";
+    return str_fmt("generation %ld is replaced: %s", installed->generation->number, why);
+}
+
 void add_store_steps(const struct plan_request *request, struct plan *plan)
 {
     add_step(request, STEP_PUBLISH,
@@ -47,7 +60,8 @@ void add_upkeep_steps(const struct plan_request *request, struct plan *plan)
 {
     const struct installed *installed = &request->installed;
     if (request->verify && installed->needs_checks)
-        steps_recheck(installed->neighbours, installed->needs_suite, &plan->steps);
+        steps_recheck(installed->neighbours, installed->needs_suite && !request->import,
+                      &plan->steps);
     if (!installed->registered || installed->unrecorded)
         add_register(request, plan);
     if (store_is_untidy(&request->store))

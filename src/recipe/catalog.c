@@ -119,8 +119,10 @@ static void add_needs(tool_list *tools, need_list needs)
 tool_list catalog_tools(const struct catalog *catalog)
 {
     tool_list tools = {0};
-    FOR_EACH (recipe, catalog->recipes.pocl)
+    FOR_EACH (recipe, catalog->recipes.pocl) {
         add_needs(&tools, recipe->needs);
+        add_needs(&tools, recipe->run_needs);
+    }
     FOR_EACH (profile, catalog->profiles)
         add_needs(&tools, profile->needs);
     return tools;

@@ -17,7 +17,7 @@ static const struct section_spec schema[] = {
           KEY("priority", VALUE_NUMBER, struct default_rule, priority, KEY_OPTIONAL)),
     NOTICE_RULES("refuse", TYPE, refusals),
     NOTICE_RULES("warn", TYPE, warnings),
-    NEED_RULES(TYPE),
+    NEED_RULES("need", TYPE, needs),
     {0},
 };
 

@@ -14,8 +14,8 @@ struct need {
 };
 typedef VEC(struct need) need_list;
 
-#define NEED_RULES(type)                                                                           \
-    RULES("need", type, needs, KEY("program", VALUE_NAME, struct need, programs, KEY_WORDS),       \
+#define NEED_RULES(kind, type, member)                                                             \
+    RULES(kind, type, member, KEY("program", VALUE_NAME, struct need, programs, KEY_WORDS),        \
           KEY("header", VALUE_RELATIVE, struct need, headers, KEY_WORDS),                          \
           KEY("library", VALUE_NAME, struct need, libraries, KEY_WORDS),                           \
           KEY("version", VALUE_RANGE, struct need, version, KEY_OPTIONAL),                         \
@@ -81,6 +81,7 @@ struct pocl_recipe {
     strv targets, components, keep;
     const char *prefix, *library;
     need_list needs;
+    need_list run_needs; /* of an archive, besides the libraries that it names */
     notice_list warnings;
     list_rules cmake, known_failures;
     attachment_list series;

@@ -3,7 +3,6 @@
 #include "base/lock.h"
 #include "base/sha256.h"
 #include "store/store.h"
-#include "store/tree.h"
 
 #include <sys/stat.h>
 
@@ -22,7 +21,7 @@ bool store_open(const char *prefix, long current, struct error *err)
     return (store.exists && !store.changes.damage) || changes_add(prefix, &made, err);
 }
 
-bool store_publish(const char *prefix, const char *stage, struct receipt *receipt,
+bool store_publish(const char *prefix, struct stage stage, struct receipt *receipt,
                    struct error *err)
 {
     struct store store;
@@ -33,10 +32,11 @@ bool store_publish(const char *prefix, const char *stage, struct receipt *receip
     receipt->previous = store.current;
     const char *dir = store_generation_dir(prefix, receipt->generation);
     const char *icd = str_fmt("%s\n", path_join(dir, receipt->build.library));
-    PUSH(receipt->files, {.path = "pocl.icd", .sha256 = sha256_text(icd)});
-    return fs_mkdirs(draft, err) &&
-           tree_copy(stage, receipt->build.prefix, draft, &receipt->files, err) &&
-           fs_write(path_join(draft, "pocl.icd"), icd, err) && receipt_save(draft, receipt, err) &&
+    receipt->files = (stored_files){0};
+    PUSH(receipt->files, {.path = GENERATION_ICD, .sha256 = sha256_text(icd)});
+    return fs_mkdirs(draft, err) && tree_copy(stage, draft, &receipt->files, err) &&
+           fs_write(path_join(draft, GENERATION_ICD), icd, err) &&
+           receipt_save(draft, receipt, err) &&
            fs_link(store_mark(&store, MARK_PENDING), path_base(dir), err) &&
            fs_rename(draft, dir, err);
 }

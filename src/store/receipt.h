@@ -78,7 +78,10 @@ struct receipt {
 };
 extern const struct record receipt_record;
 
+/* The two files of a generation that the store writes itself. */
 #define RECEIPT_NAME "receipt.json"
+#define GENERATION_ICD "pocl.icd"
+
 /* Fails with ERROR_INPUT for a newer format, and with ERROR_FAILED for a damaged file. */
 bool receipt_load(const char *generation_dir, struct receipt *receipt, struct error *err);
 /* Any user can read it, so it gets no secret. */

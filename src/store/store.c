@@ -72,7 +72,7 @@ static bool read_generation(struct store *store, long number, struct error *err)
     /* In a prefix that is shared, a folder with a number for its name may be someone else's. */
     if (number == store->pending ||
         (number != store->current && fs_missing(path_join(generation.dir, RECEIPT_NAME)) &&
-         fs_missing(path_join(generation.dir, "pocl.icd"))))
+         fs_missing(path_join(generation.dir, GENERATION_ICD))))
         return true;
     struct error problem = {0};
     if (!receipt_load(generation.dir, &generation.receipt, &problem)) {

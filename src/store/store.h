@@ -2,7 +2,7 @@
 #pragma once
 
 #include "store/changes.h"
-#include "store/receipt.h"
+#include "store/tree.h"
 
 #define SYSTEM_PREFIX "/opt/clsetup"
 
@@ -64,8 +64,9 @@ bool store_is_untidy(const struct store *store);
 /* Makes the store and takes its lock, which the functions below need. Fails unless the active
  * generation is still `current`. */
 bool store_open(const char *prefix, long current, struct error *err);
-/* Copies the install under `stage` to a pending generation, and completes its receipt. */
-bool store_publish(const char *prefix, const char *stage, struct receipt *receipt,
+/* Copies a stage, built or imported, to a pending generation. Fills in the number and the files of
+ * its receipt. */
+bool store_publish(const char *prefix, struct stage stage, struct receipt *receipt,
                    struct error *err);
 /* Links the .icd into `vendors`, and makes the generation the active one. */
 bool store_activate(const char *prefix, const char *vendors, long generation, struct error *err);

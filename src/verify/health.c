@@ -6,8 +6,6 @@
 #include <errno.h>
 #include <string.h>
 
-#define DRIVER_LIBRARY "libcuda.so.1"
-
 struct linkage linkage_of(const char *library, const char *home)
 {
     const struct proc_result result =
@@ -65,7 +63,7 @@ static void check_files(const struct generation *generation, struct health *heal
 static void check_place(const struct generation *generation, struct health *health)
 {
     const char *library = path_join(generation->dir, generation->receipt.build.library);
-    const char *named = fs_text(path_join(generation->dir, "pocl.icd"));
+    const char *named = fs_text(path_join(generation->dir, GENERATION_ICD));
     if (!named || str_eq(path_real(str_trim(named)), path_real(library)))
         return;
     PUSH(health->damage, {"place", str_trim(named), library});

@@ -4,14 +4,27 @@
 
 #include <unistd.h>
 
-bool execute_confirm(const struct options *options, const struct plan *plan, struct error *err)
+bool execute_confirm(const struct options *options, const struct planning *planning,
+                     struct error *err)
 {
+    const struct plan *plan = &planning->plan;
+    const bool imports = planning->request.import && !plan->generation;
+    if (imports) {
+        fputc('\n', stderr);
+        print_paragraph(stderr, "",
+                        "This archive is code that every OpenCL program will load and run. The "
+                        "checks test its answers, and cannot tell whether it is safe.");
+    }
     if (options->yes) {
         if (plan->licence)
             print_paragraph(stderr, "",
                             str_fmt("--yes accepts NVIDIA's licence, %s", plan->licence));
         return true;
     }
+    if (imports)
+        return screen_ask(plan->licence ? "Do you trust whoever made it, and accept the licence"
+                                        : "Do you trust whoever made it",
+                          err);
     return screen_ask(plan->licence ? "Accept the licence and go ahead" : "Go ahead", err);
 }
 
@@ -46,7 +59,7 @@ bool execute_plain(struct context *context, struct planning *planning, bool asks
         planning_print_steps(options->json ? stderr : stdout, planning, true);
     fflush(stdout);
     struct run run = execute_prepare(context, planning);
-    const bool ok = options->dry_run || ((!asks || execute_confirm(options, run.plan, err)) &&
+    const bool ok = options->dry_run || ((!asks || execute_confirm(options, planning, err)) &&
                                          execute_get_root(context, planning, err) &&
                                          apply_steps(&run, run.plan->steps, err));
     json_object_set_new(context->json, "ok", json_boolean(ok));

@@ -5,7 +5,8 @@
 #include "workflow/planning.h"
 
 /* Asks once, unless --yes has answered. */
-bool execute_confirm(const struct options *options, const struct plan *plan, struct error *err);
+bool execute_confirm(const struct options *options, const struct planning *planning,
+                     struct error *err);
 /* Starts the helper if a step, or the store that records it, needs root. */
 bool execute_get_root(struct context *context, const struct planning *planning, struct error *err);
 struct run execute_prepare(struct context *context, struct planning *planning);

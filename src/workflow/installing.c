@@ -60,7 +60,10 @@ static struct failure inherited_failure(const struct planning *planning)
 {
     const struct generation *old = planning->request.installed.generation;
     const struct plan *plan = &planning->plan;
-    const bool same = old && !plan->afresh && str_eq(old->receipt.build.key, plan->build.key);
+    const struct import *import = planning->request.import;
+    const bool same =
+        old && !plan->afresh && str_eq(old->receipt.build.key, plan->build.key) &&
+        str_eq(old->receipt.origin.sha256 ?: "", import ? import->receipt.origin.sha256 : "");
     return same ? planning->survey.last.broken : (struct failure){0};
 }
 
@@ -111,7 +114,7 @@ bool installing_run(struct context *context, struct planning *planning, struct r
     }
     if (!ok && checked && !plan->generation)
         explain_state(run, err);
-    *verdict = context->options.no_verify ? VERDICT_UNVERIFIED : VERDICT_VERIFIED;
+    *verdict = run->receipt.verified ? VERDICT_VERIFIED : VERDICT_UNVERIFIED;
     if (plan->generation) {
         ok = ok && verdict_clear(context, planning, err);
         *verdict = state_of(&planning->survey).by_checks;

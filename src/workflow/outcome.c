@@ -100,6 +100,7 @@ void outcome_installed(const struct context *context, const struct run *run, enu
     const bool stays = run->plan->generation;
     const bool idle = stays && !run->plan->steps.count;
     const bool verified = verdict == VERDICT_VERIFIED;
+    const struct import *import = run->request->import;
     strv lines = STRV("");
     if (run->generation) {
         json_object_set_new(context->json, "generation", json_integer(run->generation));
@@ -107,6 +108,9 @@ void outcome_installed(const struct context *context, const struct run *run, enu
                             run->plan->choices.pocl.version,
                             idle ? "already installed" : "installed", verified ? "and" : "but",
                             verdict_word(verdict), run->generation, context->places.prefix));
+        if (import && verified && !stays)
+            PUSH(lines,
+                 "PoCL's suite passed where it was built, and all other checks passed here.");
         if (!stays)
             PUSH(lines, str_fmt("That took %s.", progress_duration(seconds)));
     } else {
@@ -115,7 +119,11 @@ void outcome_installed(const struct context *context, const struct run *run, enu
     /* Listing them wakes every GPU, which takes seconds. */
     if (!options->no_verify && (!idle || options->json))
         add_platforms(context, run, &lines);
-    if (run->generation && verdict == VERDICT_UNVERIFIED)
+    if (import && verdict == VERDICT_UNVERIFIED && !options->no_verify)
+        PUSH(lines, str_fmt("Every check but PoCL's suite has passed. With the tools of a build, "
+                            "this runs the suite too: %s",
+                            places_command(context, "verify")));
+    else if (run->generation && verdict == VERDICT_UNVERIFIED)
         PUSH(lines,
              str_fmt("Where it is to run, prove it with: %s", places_command(context, "verify")));
     if (run->generation && !is_system_wide(context)) {

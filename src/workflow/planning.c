@@ -20,7 +20,7 @@ static bool check_options(const struct options *options, struct error *err)
     if (options->sysroot && !fs_is_dir(options->sysroot))
         return FAIL(err, ERROR_INPUT, NULL, "--sysroot needs a folder, and %s is none",
                     options->sysroot);
-    if (options->no_verify && !options->profile)
+    if (options->no_verify && !options->profile && !options->from)
         return FAIL(err, ERROR_INPUT, "Add --profile wsl-nvidia, linux-nvidia or cpu.",
                     "--no-verify needs a --profile, as this may not be the machine that it is for");
     if (options->mirror && !str_eq(options->mirror, MIRROR_DISTRO) &&
@@ -117,6 +117,11 @@ bool planning_look(const struct context *context, struct planning *planning, str
     add_hints(&planning->request.settings, &request);
     FOR_EACH (profile, planning->catalog.profiles)
         add_hints(&profile->settings, &request);
+    const struct import *import = planning->request.import;
+    if (import) {
+        request.libraries = import->manifest.needs.libraries;
+        request.library_folders = import->manifest.needs.library_folders;
+    }
     planning->facts = detect(&request);
     return interrupt_check(err);
 }
@@ -245,8 +250,11 @@ static bool simulate(const struct context *context, struct planning *planning, b
 bool planning_make(const struct context *context, struct planning *planning, struct error *err)
 {
     if (!planning_load(context, planning, err) || !siting_check(context, err) ||
-        !planning_look(context, planning, err) || !planning_survey(context, planning, err))
+        !importing_open(context, planning, err) || !planning_look(context, planning, err) ||
+        !planning_survey(context, planning, err))
         return false;
+    planning->request.options = planning_options(&context->options, &planning->request);
+    planning->request.store_options = places_install_options(context);
     if (planning->survey.health.fault == FAULT_UNKNOWN && !context->options.rebuild)
         return verdict_broken(context, planning, planning->survey.health.problem, NULL, err);
     planning_look_in_cache(planning);

@@ -34,6 +34,9 @@ bool planning_make(const struct context *context, struct planning *planning, str
 /* For a command that needs no recipe: finds the store, and surveys it if it has an install. */
 bool planning_installed(struct context *context, struct planning *planning, struct error *err);
 
+/* importing.c: puts the archive that --from names, if any, in the request. */
+bool importing_open(const struct context *context, struct planning *planning, struct error *err);
+
 /* driver.c: doctor's finding on this machine's driver. It has no id where doctor knows no more than
  * that the driver fails. */
 struct finding driver_cause(const struct facts *facts);
@@ -51,3 +54,7 @@ void planning_print(FILE *out, const struct planning *planning, bool whole);
 json_t *planning_json(const struct planning *planning);
 /* "Ubuntu 22.04.5 LTS under WSL2, NVIDIA GeForce RTX 4070" */
 const char *machine_summary(const struct facts *facts);
+/* Where an imported generation came from, and where and when it was built. */
+const char *origin_summary(const struct receipt *receipt);
+/* null for a build, and for NULL. */
+json_t *origin_json(const struct receipt *receipt);

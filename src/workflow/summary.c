@@ -16,6 +16,18 @@ const char *machine_summary(const struct facts *facts)
     return strv_join(parts, ", ");
 }
 
+const char *origin_summary(const struct receipt *receipt)
+{
+    return str_fmt("%s, built on %.10s on %s", receipt->origin.from, receipt->origin.built ?: "?",
+                   machine_summary(&receipt->facts));
+}
+
+json_t *origin_json(const struct receipt *receipt)
+{
+    return receipt && receipt->origin.from ? record_encode(&origin_record, &receipt->origin)
+                                           : json_null();
+}
+
 static void print_choice(FILE *out, const char *name, const struct choice *choice)
 {
     if (choice->version)
@@ -48,9 +60,11 @@ void planning_print_steps(FILE *out, const struct planning *planning, bool whole
 {
     const struct plan *plan = &planning->plan;
     const char *more = "";
-    if (plan->work && !plan->generation)
-        more = whole ? str_fmt(", with WORK=%s", str_quote(plan->work))
-                     : " (--dry-run shows their commands)";
+    const bool works = plan->work && !plan->generation;
+    if (works && whole)
+        more = str_fmt(", with WORK=%s", str_quote(plan->work));
+    else if (works && !planning->request.import)
+        more = " (--dry-run shows their commands)";
     fprintf(out, "%s%s\n", paint(out, BOLD, "Steps"), text_shown(more));
     FOR_EACH (step, plan->steps) {
         print_paragraph(out, str_fmt("%3td. ", step - plan->steps.items + 1),
@@ -72,6 +86,11 @@ void planning_print(FILE *out, const struct planning *planning, bool whole)
     const struct plan *plan = &planning->plan;
     print_paragraph(out, "Machine  ", machine_summary(&planning->facts));
     print_paragraph(out, "Profile  ", str_fmt("%s: %s", plan->profile, plan->profile_why));
+    const struct import *import = planning->request.import;
+    if (import) {
+        print_paragraph(out, "Archive  ", origin_summary(&import->receipt));
+        print_paragraph(out, "SHA-256  ", import->receipt.origin.sha256);
+    }
     print_choice(out, "PoCL", &plan->choices.pocl);
     print_choice(out, "LLVM", &plan->choices.llvm);
     print_choice(out, "CUDA", &plan->choices.cuda);
@@ -97,7 +116,9 @@ void planning_print(FILE *out, const struct planning *planning, bool whole)
     if (plan->licence)
         print_paragraph(
             out, "licence: ",
-            str_fmt("the CUDA archives need you to accept NVIDIA's licence, %s", plan->licence));
+            str_fmt("%s you to accept NVIDIA's licence, %s",
+                    import ? "libdevice, in the archive, needs" : "the CUDA archives need",
+                    plan->licence));
 }
 
 static json_t *step_json(const struct step *step)
@@ -133,9 +154,11 @@ json_t *planning_json(const struct planning *planning)
         if (named[i].choice->version)
             json_object_set_new(choices, named[i].name,
                                 record_encode(&choice_record, named[i].choice));
-    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "profile", json_of_text(plan->profile),
-                     "choices", choices, "steps", planning_steps_json(planning), "packages",
-                     json_of_texts(plan->packages.names), "simulation",
-                     json_of_text(planning->simulation), "warnings", json_of_texts(plan->warnings),
-                     "licence", json_of_text(plan->licence));
+    const struct import *import = planning->request.import;
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "profile",
+                     json_of_text(plan->profile), "choices", choices, "steps",
+                     planning_steps_json(planning), "packages", json_of_texts(plan->packages.names),
+                     "simulation", json_of_text(planning->simulation), "warnings",
+                     json_of_texts(plan->warnings), "licence", json_of_text(plan->licence),
+                     "origin", origin_json(import ? &import->receipt : NULL));
 }

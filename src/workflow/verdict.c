@@ -2,7 +2,7 @@
 
 #include "base/env.h"
 #include "base/fs.h"
-#include "detect/detect.h"
+#include "base/typed.h"
 #include "verify/stamp.h"
 
 #include <sys/param.h>
@@ -32,13 +32,7 @@ strv verdict_install(const struct context *context, const struct generation *gen
     strv command = STRV("clsetup", "install");
     if (!generation->unreadable)
         command = strv_concat(command, options_of(&generation->receipt));
-    command = strv_concat(command, places_options(context));
-    const struct places *places = &context->places;
-    const char *usual =
-        context->options.user ? path_join(places->prefix, "vendors") : SYSTEM_VENDORS;
-    return str_eq(places->vendors, usual)
-               ? command
-               : strv_concat(command, STRV("--vendors", places->vendors));
+    return strv_concat(command, places_install_options(context));
 }
 
 /* The install that made the active generation, or else the newest one that can be read. */
@@ -49,6 +43,18 @@ static strv install_command(const struct context *context, const struct plan_req
         FOR_EACH (generation, request->store.generations)
             model = generation->unreadable ? model : generation;
     return verdict_install(context, model);
+}
+
+/* The import that made the active generation, while its archive can be had and would fit. */
+static const char *import_command(const struct context *context, const struct planning *planning)
+{
+    const struct origin *origin = &planning->request.installed.generation->receipt.origin;
+    if (!origin->sha256 || !(typed_is_url(origin->from) || fs_exists(origin->from)) ||
+        planning->survey.health.fault == FAULT_OLD_DRIVER)
+        return NULL;
+    return strv_command(
+        strv_concat(STRV("clsetup", "install", "--from", origin->from, "--sha256", origin->sha256),
+                    places_install_options(context)));
 }
 
 /* A package that is installed but has lost a file is not installed again by an install. */
@@ -88,7 +94,8 @@ const char *verdict_repair(const struct context *context, const struct planning 
     /* A driver that was replaced while it ran works again after a restart. */
     if (health->fault == FAULT_NO_DRIVER)
         return planning->facts.wsl.version ? "wsl.exe --shutdown" : as_root("reboot");
-    return reinstall_command(health->lost) ?: strv_command(install);
+    const char *again = import_command(context, planning) ?: strv_command(install);
+    return reinstall_command(health->lost) ?: again;
 }
 
 static strv advice_for(const struct planning *planning, const char *otherwise)

@@ -88,15 +88,19 @@ def vendors_with(name, library):
     return environment(f"{name}-home", OCL_ICD_VENDORS=f"{scratch / name}/")
 
 
+def add_neighbours(name):
+    (scratch / name / "vendors").mkdir(parents=True)
+    for entry in pathlib.Path("/etc/OpenCL/vendors").glob("*.icd"):
+        if entry.name != "clsetup-pocl.icd":
+            shutil.copy(entry, scratch / name / "vendors")
+
+
 @functools.cache
 def ours(profile):
     """Installs beside the ICDs that this machine has. Gives the seconds, and an environment for it alone."""
     choices(profile)
     command = install_command("ours", profile)
-    (scratch / "ours/vendors").mkdir()
-    for entry in pathlib.Path("/etc/OpenCL/vendors").glob("*.icd"):
-        if entry.name != "clsetup-pocl.icd":
-            shutil.copy(entry, scratch / "ours/vendors")
+    add_neighbours("ours")
     took = seconds(*command, env=environment("ours"))
     return took, vendors_with("ours-alone", (scratch / "ours/store/current/pocl.icd").read_text().strip())
 

@@ -12,8 +12,9 @@ import subprocess
 import sys
 import time
 
-from harness import (CHECKOUT, CLSETUP, CORES, Lacking, by_hand, choices, clean_up, cuda_profile, environment, facts,
-                     forum, install_command, need, ours, places, plain_release, run, scratch, seconds, vendors_with)
+from harness import (CHECKOUT, CLSETUP, CORES, Lacking, add_neighbours, by_hand, choices, clean_up, cuda_profile,
+                     environment, facts, forum, install_command, need, ours, places, plain_release, run, scratch,
+                     seconds, vendors_with)
 
 missed = []
 
@@ -23,7 +24,7 @@ def show(what, value, baseline, unit, most=None, least=None):
     measure = value / baseline if baseline else value
     limit = f"at most {most}" if most else f"at least {least}" if least else ""
     met = measure <= most if most else measure >= least if least else True
-    against = f"{baseline:9.1f} {measure:6.2f}" if baseline else ""
+    against = f"{baseline:9.1f} {measure:6.3f}" if baseline else ""
     print(f"{what:52} {unit:8} {value:9.2f} {against:16}  {limit}{'' if met else ': MISSED'}".rstrip(), flush=True)
     if not met:
         missed.append(what)
@@ -73,6 +74,24 @@ def rate(name, env=None):
 
 def install():
     show("Install and verify / the forum recipe and its suite", ours(gpu_profile())[0], forum()[0], "s", most=0.25)
+
+
+def import_():
+    """From the file to a verified install, with cold caches, beside the ICDs that this machine has."""
+    on_ours()
+    archive = scratch / "ours.tar.gz"
+    run(CLSETUP, "export", archive, *places("ours"), env=environment("ours"))
+    times = []
+    for name in ("import-1", "import-2", "import-3"):
+        add_neighbours(name)
+        times.append(seconds(CLSETUP, "install", "--yes", "--offline", "--from", archive, *places(name),
+                             env=environment(name)))
+        status = json.loads(run(CLSETUP, "status", "--json", *places(name), env=environment(name)))
+        run(CLSETUP, "uninstall", "--yes", *places(name), env=environment(name))
+        if not status["generations"][0]["verified"]:
+            raise RuntimeError(f"the import is not verified: {status}")
+    show("Import and verify / the forum recipe and its suite", statistics.median(times), forum()[0], "s", most=0.05)
+    show("The archive", archive.stat().st_size / 1e6, None, "MB")
 
 
 def two_cores():
@@ -179,8 +198,8 @@ def plan():
 
 
 def main(names):
-    rows = {row.__name__.replace("_", "-"): row
-            for row in (install, two_cores, clblast, cublas, nvidia, runtime, quick, if_changed, plan, patches)}
+    rows = {row.__name__.strip("_").replace("_", "-"): row
+            for row in (install, import_, two_cores, clblast, cublas, nvidia, runtime, quick, if_changed, plan, patches)}
     if set(names) - set(rows):
         sys.exit(f"{__doc__}\nThe rows are: {' '.join(rows)}")
     print(f"{facts()['cpu']['model']}, {len(CORES)} cores;", ", ".join(gpu["name"] for gpu in facts()["gpus"]) or "no GPU")

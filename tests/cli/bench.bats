@@ -69,19 +69,19 @@ benches() {
     json '[.results[] | select(.was > 0 | not).name]' '["map"]'
 }
 
-@test "a file that is no saved run is neither read nor replaced" {
+@test "a file that is not a saved run is neither read nor replaced" {
     fake
     echo precious >notes.txt
     clsetup detect --json >facts.json
     echo '{"format": 2, "results": {}}' >newer.json
     for file in notes.txt facts.json newer.json /dev/null .; do
         benches 2 --save $file
-        has "is there already, and is no saved run"
+        has "exists already, and is not a saved run"
     done
     [[ $(<notes.txt) == precious ]]
     benches 2 --save missing/run.json
     benches 2 --compare facts.json
-    has "facts.json is no saved run"
+    has "facts.json is not a saved run"
     benches 2 --compare newer.json
     has "from a newer clsetup"
     benches 2 --compare missing.json

@@ -91,7 +91,7 @@ pose_as() {
     chmod +x clsetup
     verifies 0 --quick
     verifies 0 --if-changed
-    has "A new install mends that:"$'\n'"  $ clsetup install --prefix $store"
+    has "A new install fixes that:"$'\n'"  $ clsetup install --prefix $store"
     silent
     mv newer clsetup
     verifies 0 --if-changed --verbose

@@ -73,6 +73,17 @@ refused 'generation 1 would not work' "${user[@]}" clsetup rollback
 sed -i '$d' /opt/clsetup/gen/1/pocl.icd
 expect 'Generation 1 is active' "${user[@]}" clsetup rollback
 expect '^right 0 cpu .*PoCL 6.0' "${user[@]}" "$home/hello/hello"
+expect 'clsetup install --from' "${user[@]}" clsetup export "$home/opencl.tar.gz"
+expect 'is removed' "${user[@]}" clsetup uninstall --yes
+
+step "that export is imported and checked without a compiler's files"
+gcc_files=$(dirname "$(cc -print-libgcc-file-name)")
+hide "${gcc_files%/*}"
+hide /usr/include
+expect 'is installed and verified' "${user[@]}" clsetup install --from "$home/opencl.tar.gz" --offline --yes
+[[ -z $(find /opt/clsetup ! -user root) ]] || fail "the store is not root's alone"
+expect '^right 0 cpu .*PoCL 6.0' "${user[@]}" "$home/hello/hello"
+umount "${gcc_files%/*}" /usr/include
 expect 'is removed' "${user[@]}" clsetup uninstall --yes
 [[ ! -e /opt/clsetup && ! -e /etc/OpenCL ]] || fail "the uninstall has left something"
 [[ $(apt-mark showauto) == "$automatic" ]] || fail "packages are not marked as they were"

@@ -76,6 +76,8 @@ done
 step "verify, from the work folder; under WSL, with the driver's other answers"
 WSL_ATTRIBUTE_113=1 WSL_STREAM_WAIT=1 expect '60 passed, 0 skipped, 0 failed' clsetup verify
 
+clsetup export opencl.tar.gz
+
 step "without the toolkit, the checkout, the cache and the work folder"
 for toolkit in $(clsetup detect --json | jq -r '.cuda[].root') $(jq -r '.choices.cuda.path // empty' $receipt); do
     [[ $toolkit == /usr ]] || hide "$toolkit"
@@ -87,5 +89,16 @@ clsetup verify --quick
 status=0
 clsetup verify --quiet || status=$?
 ((status == 3)) || fail "a full verify without a toolkit exited with $status, not 3"
+
+step "that export, imported with no toolkit and no compiler"
+clsetup uninstall --yes --quiet
+mkdir bare
+for program in cc c++ gcc g++ cmake ctest ninja make patch; do ln -s /bin/false bare/$program; done
+SECONDS=0
+PATH=$PWD/bare:$PATH clsetup install --from opencl.tar.gz --offline --yes
+echo "imported in $SECONDS s"
+expect '^verified .*/opencl.tar.gz$' jq -r '.generations[0] | "\(.state) \(.origin.from)"' <(clsetup status --json)
+expect "^right . gpu .*$ours" hello
+expect 'still good' clsetup verify
 
 step "$profile: all passed"

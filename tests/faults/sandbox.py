@@ -13,8 +13,8 @@ import calls
 
 TESTS = pathlib.Path(__file__).resolve().parent.parent
 BUILD = TESTS.parent / "build"
-# How many generations each starts with: the upgrade has one to remove.
-GENERATIONS = {"install": 0, "upgrade": 3, "rollback": 3, "uninstall": 2}
+# How many generations each starts with: the upgrade and the import have one to remove.
+GENERATIONS = {"install": 0, "upgrade": 3, "import": 3, "rollback": 3, "uninstall": 2}
 SCENARIOS = list(GENERATIONS)
 
 State = collections.namedtuple("State", "seen files")
@@ -27,11 +27,12 @@ class Sandbox:
         self.dir = self.top / "machine"
         self.store = self.dir / "opt/clsetup"
         self.vendors = self.dir / "vendors"
-        self.env = {"HOME": f"{self.dir}/home", "PATH": "/usr/bin:/bin",
+        self.env = {"HOME": f"{self.dir}/home", "TMPDIR": f"{self.dir}/tmp", "PATH": "/usr/bin:/bin",
                     "LD_LIBRARY_PATH": f"{self.dir}/llvm/lib"}
 
     def __enter__(self):
         self.store.parent.mkdir(parents=True)
+        (self.dir / "tmp").mkdir()
         options = self.shell('tiny; neighbour; printf "%s\\n" "${choose[@]}" "${where[@]}"').splitlines()
         self.command = ["install", *options]
         for _ in range(GENERATIONS[self.scenario]):
@@ -40,6 +41,11 @@ class Sandbox:
             self.shell("another_build")
         if self.scenario in ("rollback", "uninstall"):
             self.command = [self.scenario, "--prefix", self.store]
+        if self.scenario == "import":
+            archive = self.dir / "tiny-export.tar.gz"
+            self.command = ["export", archive, "--prefix", self.store]
+            assert self.run().returncode == 0
+            self.command = ["install", "--from", archive, "--prefix", self.store, "--vendors", self.vendors]
         subprocess.run(["cp", "-a", self.dir, self.top / "saved"], check=True)
         return self
 

@@ -1,7 +1,7 @@
 """Usage: sweep.py [--all] [--sample N] [SCENARIO...]. Speaks TAP.
 
-Runs install, upgrade, rollback and uninstall of the tiny recipe once for each file-system call that
-they make, with strace putting a fault at that call. docs/testing.md says which calls get which.
+Runs install, upgrade, import, rollback and uninstall of the tiny recipe once for each file-system
+call that they make, with strace putting a fault at that call. docs/testing.md says which calls get which.
 --sample tries only N points for each scenario and fault. $SEED chooses them.
 """
 import argparse

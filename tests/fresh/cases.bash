@@ -9,6 +9,7 @@ declare -A cases=(
     [cuda-13]='cuda_driver trixie 18'
     [sudo-13]='job_control trixie'
     [sudo-rs]='job_control testing rust_tools'
+    [import]='export_and_import trixie bookworm'
     [image]='dockerfile trixie'
     [oldest]='oldest_libraries bullseye gcc-9'
     [ubuntu-22.04]=ubuntu_22_04
@@ -29,7 +30,6 @@ readme() {
 
 # Leaves the user a clone in ~/clsetup.
 clone() {
-    local command
     step "git clone"
     apt_install git
     git -c safe.directory="$checkout" -C "$checkout" archive --prefix=clsetup/ HEAD |
@@ -37,17 +37,16 @@ clone() {
     chown -R --reference="$root/home/user" "$root/srv/clsetup"
     as_user 'cd /srv/clsetup && git init -q && git add -Af . &&
         git -c user.name=user -c user.email=user@localhost commit -qm snapshot' 2>/dev/null
-    command=$(readme 'git clone ')
-    as_user "${command/<*>/file:///srv/clsetup}"
+    as_user 'git clone file:///srv/clsetup'
 }
 
-# bootstrap OPTIONS: the README's second command, on a machine whose apt has no lists yet.
+# bootstrap OPTIONS: the README's first command, on a machine whose apt has no lists yet.
 bootstrap() {
     local command
     command=$(readme '[.]\/bootstrap install')
     rm -rf "$root"/var/lib/apt/lists/*
     step "$command $1"
-    as_user "$command $1"
+    as_user "cd clsetup && $command $1"
 }
 
 cpu_works() {
@@ -141,32 +140,87 @@ cuda_driver() {
         xargs -0 -n1 "$toolkit/bin/ptxas" -arch=sm_75 -w -o /dev/null
 }
 
-# instruction NAME: what follows it in docs/Dockerfile, on one line.
-instruction() {
+# instructions NAME: what follows each of them in docs/Dockerfile, a line each.
+instructions() {
     sed -z 's/\\\n//g' "$checkout/docs/Dockerfile" | sed -n "s/^$1 //p" | grep .
 }
 
-# Does what Docker would with each instruction, as root and with no sudo.
-dockerfile() {
-    local start
+# image_stage SUITE NUMBER: a root for that FROM, with no sudo.
+image_stage() {
     new_root "$1"
-    [[ $(instruction FROM) == "debian:$(cut -d. -f1 "$root/etc/debian_version")" ]] ||
+    [[ $(instructions FROM | sed -n "$2s/ .*//;$2p") == "debian:$(cut -d. -f1 "$root/etc/debian_version")" ]] ||
         fail "the Dockerfile starts from another release"
     as_root env SUDO_FORCE_REMOVE=yes dpkg --purge sudo >/dev/null
+}
+
+# Does what Docker would with each instruction, as root.
+dockerfile() {
+    local start builder words
+    image_stage "$1" 1
+    builder=$root
     lend_toolkit
     git -c safe.directory="$checkout" -C "$checkout" archive \
-        --prefix="$(instruction 'COPY [.]' | cut -c2-)/" HEAD | tar -C "$root" -x
-    step "RUN, with no driver"
-    as_root env OPTIONS='--mirror distro' sh -c "$(instruction RUN)"
-    umount "$root/usr/local/cuda"
-    expect 'unverified' as_root clsetup status
+        --prefix="$(instructions 'COPY [.]' | cut -c2-)/" HEAD | tar -C "$root" -x
+    step "the first stage builds and exports, with no driver"
+    as_root env OPTIONS='--mirror distro' sh -c "$(instructions RUN | sed -n 1p)"
+
+    step "the second stage imports"
+    image_stage "$1" 2
+    echo "the base has $(du -sxm "$root" | cut -f1) MiB"
+    while read -ra words; do
+        cp "$builder${words[0]}" "$root${words[1]}"
+    done < <(instructions 'COPY --from=build')
+    as_root sh -c "$(instructions RUN | sed -n 2p)"
+    echo "the image has $(du -sxm "$root" | cut -f1) MiB"
+    no_build_tools
+    expect 'imported from' as_root clsetup status
 
     step "the container does not start its program without a GPU, or on one that computes wrong"
-    mapfile -t start < <({ instruction ENTRYPOINT && instruction CMD; } | jq -r '.[]')
+    mapfile -t start < <({ instructions ENTRYPOINT && instructions CMD; } | jq -r '.[]')
     refused 'libcuda.so.1' as_root "${start[@]}"
-    cp "$checkout/build/fakes/libcuda.so.1" "$root/srv/driver"
+    install -D -t "$root/srv/driver" "$checkout/build/fakes/libcuda.so.1" "$builder/srv/driver/fake-gpus"
     refused 'sgemm.*wrong result' as_root env "$fake" "${start[@]}"
     expect 'Device #0: Fake GPU' as_root env "$fake" clinfo -l
+    cp "$checkout/tests/e2e/functions.cl" "$root/srv"
+    expect 'compiles on Fake GPU' as_root env "$fake" clsetup compile /srv/functions.cl
+}
+
+# shellcheck disable=SC2016  # dpkg's own notation
+no_build_tools() {
+    ! as_root dpkg-query -W -f '${Package}\n' | grep -E -- '-dev$|^(gcc|clang|llvm)(-[0-9]+)?$|^cmake$' ||
+        fail "the import has brought tools of a build"
+}
+
+# export_and_import SUITE OLDER: the CPU device, to a machine that has only clsetup and its libraries.
+export_and_import() {
+    local builder
+    new_root "$1"
+    builder=$root
+    clone
+    bootstrap "$cpu"
+    as_user 'clsetup export opencl.tar.gz'
+
+    new_root "$1"
+    step "on another machine"
+    apt_install libcurl4t64 libarchive13t64 libinih1 libjansson4
+    cp "$builder/usr/local/bin/clsetup" "$root/usr/local/bin"
+    cp "$builder/home/user/opencl.tar.gz" "$root/srv"
+    as_user 'clsetup install --from /srv/opencl.tar.gz --yes'
+    no_build_tools
+    expect 'Device #0: cpu' as_user 'clinfo -l'
+    expect ' verified, active' as_user 'clsetup status'
+    expect 'still good' as_user 'clsetup verify'
+    cp "$checkout/build/pocl-tests" "$root/srv"
+    expect '^37 of 37 are right' as_user /srv/pocl-tests
+
+    step "on an older release, it is refused"
+    new_root "$2"
+    clone
+    bootstrap '--help --yes' >/dev/null
+    cp "$builder/home/user/opencl.tar.gz" "$root/srv"
+    expect 'does not fit this machine' as_user \
+        'clsetup/build/clsetup install --from /srv/opencl.tar.gz --yes || test $? = 3'
+    [[ ! -e $root/opt/clsetup ]] || fail "the refusal has changed something"
 }
 
 # oldest_libraries SUITE COMPILER

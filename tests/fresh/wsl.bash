@@ -52,7 +52,7 @@ first_install() {
     # So that sudo finds the terminal.
     mount --bind /dev/pts "$root/dev/pts"
 
-    command="$(readme '[.]\/bootstrap install') --mirror $mirror_url"
+    command="cd clsetup && $(readme '[.]\/bootstrap install') --mirror $mirror_url"
     step "$command: the fake driver computes wrong, so it ends at the first check"
     python3 "$checkout/tests/e2e/terminal.py" "$password" chroot "$root" su --login --whitelist-environment=TERM user \
         --session-command "$command; test \$? = 1" | tee "$scratch/said"

@@ -1,6 +1,7 @@
 #include "store/store.h"
 #include "base/fs.h"
 #include "store/changes.h"
+#include "store/manifest.h"
 #include "store/proof.h"
 #include "unit.h"
 
@@ -18,11 +19,9 @@ static struct receipt stored_receipt(void)
 static bool publish(const char *prefix, const char *stage, struct error *err)
 {
     struct receipt receipt = stored_receipt();
-    receipt.build.prefix = "top";
-    receipt.files = (stored_files){0};
     /* The record that store_open() starts, without its lock. */
     return changes_add(prefix, &(struct changes){0}, err) &&
-           store_publish(prefix, stage, &receipt, err);
+           store_publish(prefix, (struct stage){stage, "top"}, &receipt, err);
 }
 
 static const char *new_stage(void)
@@ -205,4 +204,19 @@ TEST(the_files_of_format_1_open_whole)
         assert_true(record_load(path_join(*prefix, CHANGES_NAME), &stored, &err));
         assert_holds(record_encode(&changes_record, &changes), stored);
     }
+}
+
+TEST(the_manifest_and_the_receipt_of_an_archive_of_format_1_open_whole)
+{
+    const char *top = "tests/stored/1/clsetup-archive";
+    struct manifest manifest = {0};
+    struct receipt receipt = {0};
+    struct error err = {0};
+    json_t *stored = NULL;
+    assert_true(record_load(path_join(top, ARCHIVE_MANIFEST), &stored, &err) &&
+                record_decode(&manifest_record, stored, &manifest, &err));
+    assert_holds(record_encode(&manifest_record, &manifest), stored);
+    assert_true(record_load(path_join(top, ARCHIVE_RECEIPT), &stored, &err) &&
+                receipt_load(path_join(top, ARCHIVE_GENERATION), &receipt, &err));
+    assert_holds(record_encode(&receipt_record, &receipt), stored);
 }

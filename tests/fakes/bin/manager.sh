@@ -1,6 +1,7 @@
 #!/bin/bash
 # apt-get, dnf, pacman, zypper and their helpers, by the name that it is called with. Written from
 # their manuals. The package widget-dev brings the program "widget" and the package libwidget.
+# It also puts $FAKE_LIBRARY back from $FAKE_LIBRARY.away.
 # $FAKE_MANAGER chooses a fault: unknown, removes, driver, locked, interrupted, useless, slow.
 name=${0##*/}
 echo "$name $*" >>"$HOME/manager-calls"
@@ -22,6 +23,7 @@ install_widget() {
         until [[ -e $HOME/go-on ]]; do sleep 0.1; done
         sleep 0.5
     fi
+    [[ -z ${FAKE_LIBRARY:-} ]] || mv "$FAKE_LIBRARY.away" "$FAKE_LIBRARY"
     [[ $fault == useless ]] || cp /bin/true "$(dirname "$0")/widget"
 }
 
