@@ -28,9 +28,10 @@ static struct finding describe_machine(const struct planning *planning)
     FOR_EACH (llvm, facts->llvm)
         PUSH(lines, str_fmt("LLVM %s, %s", llvm->version, llvm->config));
     if (generation && !generation->unreadable)
-        PUSH(lines, str_fmt("generation %ld: profile %s, PoCL %s, LLVM %s", generation->number,
+        PUSH(lines, str_fmt("generation %ld: profile %s, PoCL %s, LLVM %s%s", generation->number,
                             generation->receipt.profile, generation->receipt.choices.pocl.version,
-                            generation->receipt.choices.llvm.version));
+                            generation->receipt.choices.llvm.version,
+                            generation->receipt.origin.from ? ", imported" : ""));
     const strv env = env_current();
     FOR_EACH (setting, env)
         if (strv_glob(STRV("POCL_*", "CUDA_VISIBLE_DEVICES=*", "LD_LIBRARY_PATH=*", "LD_PRELOAD=*",

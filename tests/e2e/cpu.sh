@@ -78,12 +78,13 @@ expect 'is removed' "${user[@]}" clsetup uninstall --yes
 
 step "that export is imported and checked without a compiler's files"
 gcc_files=$(dirname "$(cc -print-libgcc-file-name)")
+for_compilers=("$(realpath "$(cc -print-file-name=libm.so)")" "$(realpath "$(cc -print-file-name=libc.so)")")
+for file in "${for_compilers[@]}"; do mount --bind "$checkout/LICENSE" "$file"; done
 hide "${gcc_files%/*}"
-hide /usr/include
 expect 'is installed and verified' "${user[@]}" clsetup install --from "$home/opencl.tar.gz" --offline --yes
 [[ -z $(find /opt/clsetup ! -user root) ]] || fail "the store is not root's alone"
 expect '^right 0 cpu .*PoCL 6.0' "${user[@]}" "$home/hello/hello"
-umount "${gcc_files%/*}" /usr/include
+umount "${gcc_files%/*}" "${for_compilers[@]}"
 expect 'is removed' "${user[@]}" clsetup uninstall --yes
 [[ ! -e /opt/clsetup && ! -e /etc/OpenCL ]] || fail "the uninstall has left something"
 [[ $(apt-mark showauto) == "$automatic" ]] || fail "packages are not marked as they were"

@@ -153,6 +153,11 @@ image_stage() {
     as_root env SUDO_FORCE_REMOVE=yes dpkg --purge sudo >/dev/null
 }
 
+# Without the downloads that all cases share.
+image_size() {
+    du -sx -BMB --exclude="$root/var/cache/apt/archives" "$root" | cut -f1
+}
+
 # Does what Docker would with each instruction, as root.
 dockerfile() {
     local start builder words
@@ -166,12 +171,12 @@ dockerfile() {
 
     step "the second stage imports"
     image_stage "$1" 2
-    echo "the base has $(du -sxm "$root" | cut -f1) MiB"
+    echo "the base has $(image_size)"
     while read -ra words; do
         cp "$builder${words[0]}" "$root${words[1]}"
     done < <(instructions 'COPY --from=build')
     as_root sh -c "$(instructions RUN | sed -n 2p)"
-    echo "the image has $(du -sxm "$root" | cut -f1) MiB"
+    echo "the image has $(image_size)"
     no_build_tools
     expect 'imported from' as_root clsetup status
 
