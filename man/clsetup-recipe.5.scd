@@ -323,6 +323,23 @@ built-in recipe still apply if your recipe replaces it.
 *to* = _PATH_ (required)
 	Its path inside the install.
 
+## [run-need LABEL]
+
+Something that *clsetup install --from* needs on the machine, besides the libraries that the archive
+names. The keys mean the same as in *[need]*, whose sections apply only to a build.
+
+*program* = _NAME_ (words)
+
+*header* = _PATH_ (words)
+
+*library* = _NAME_ (words)
+
+*version* = _RANGE_
+
+*icd* = _GLOB_
+
+*optional* = *yes* | *no*
+
 ## [suite LABEL]
 
 This section selects some of PoCL's own tests. Each device that is built needs such a section.
@@ -426,8 +443,10 @@ before the built-in ones.
 ## [package LABEL]
 
 *name* = _NAME_ (words, required)
-	The packages that satisfy the *[need]* with this label. A name may hold *${*_fact_*}*. The label
-	*llvm* is for LLVM and Clang. *clsetup doctor --fix* uses the labels *loader* and *opencl*.
+	The packages that satisfy the *[need]* or *[run-need]* with this label. A name may hold
+	*${*_fact_*}*. The label *llvm* is for LLVM and Clang. *clsetup doctor --fix* uses the labels
+	*loader* and *opencl*. For a library that an archive needs, the label is the library's name
+	without its version, such as *libLLVM*.
 
 ## [llvm LABEL]
 

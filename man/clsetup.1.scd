@@ -43,14 +43,17 @@ changes nothing, and exits with 0 whatever it finds.
 	Measure how fast a device computes, copies and compiles.
 
 *plan*
-	Show each choice, step and command of an install. It writes nothing, and needs no root and no
-	network.
+	Show each choice, step and command of an install. It changes nothing and needs no root. It needs
+	no network, except to download the archive for *--from* _URL_ into the cache.
 
 *detect*
 	Show the distro, driver, GPUs, CUDA toolkits, LLVMs and OpenCL drivers of this machine.
 
 *fetch*
 	Download what an install needs into the cache, and name the packages that are missing.
+
+*export* _FILE_
+	Write the active generation as one archive, which *install --from* installs on another machine.
 
 *verify*
 	Say what has changed since the last good run, and prove that the install still works. A failure
@@ -79,7 +82,7 @@ changes nothing, and exits with 0 whatever it finds.
 
 *clsetup* _COMMAND_ *--help* lists the options that a command takes. A value follows its option
 after a space or an equals sign. If you give an option twice, the last value counts, and a warning
-names both. It is an error to give two files for *--facts*, *--save* or *--compare*.
+names both. It is an error to give two files for *--from*, *--facts*, *--save* or *--compare*.
 
 A relative path starts from the current folder. A leading *~* is your home folder, even in
 _--prefix=~/ocl_, in a profile and under sudo. You may name a store through any symbolic link that
@@ -101,6 +104,14 @@ leads to it. Before it creates anything, clsetup refuses these paths:
 	Choose *pocl*, *llvm*, *cuda* or *devices* yourself: a version, a range, or for LLVM and CUDA a
 	path. It may be repeated.
 
+*--from* _FILE_|_URL_
+	Install an archive from *export*, and build nothing. It is code that every OpenCL program will
+	load, so it must come from someone you trust. The options *--set*, *--rebuild*, *--mirror*,
+	*--accept-failure* and *--facts* cannot go with it.
+
+*--sha256* _CHECKSUM_
+	Refuse the archive unless it has this checksum. A URL needs this option.
+
 *--recipes* _DIR_
 	Also read the recipes in this folder; see *clsetup-recipe*(5).
 
@@ -109,7 +120,7 @@ leads to it. Before it creates anything, clsetup refuses these paths:
 
 *--no-verify*
 	Skip the checks, as you must when you build a container image. The install then needs no GPU and
-	no driver, but nothing proves that it works. You must also give *--profile*.
+	no driver, but nothing proves that it works. You must also give *--profile* or *--from*.
 
 *--accept-failure* _TEST_
 	Continue even if this test of PoCL's test suite fails.
@@ -148,8 +159,8 @@ leads to it. Before it creates anything, clsetup refuses these paths:
 ## For verify and rollback
 
 *--quick*
-	Leave out PoCL's test suite. Such a run does not clear an earlier failure of the suite, and an
-	install that was made with *--no-verify* stays unverified.
+	Leave out PoCL's test suite. Such a run does not clear an earlier failure of the suite, and a
+	build that was installed with *--no-verify* stays unverified.
 
 *--all*
 	Check every built-in function of OpenCL C, and run the whole test suite on the CPU device too.
@@ -225,7 +236,8 @@ leads to it. Before it creates anything, clsetup refuses these paths:
 	knows, or there is no terminal to ask on and no *--yes*.
 
 *3*
-	This machine cannot satisfy the profile, for instance because its GPU cannot be used.
+	This machine cannot satisfy the profile, for instance because its GPU cannot be used. Or an
+	archive does not fit it.
 
 # ENVIRONMENT
 
