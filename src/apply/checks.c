@@ -42,11 +42,15 @@ bool step_tests(struct run *run, const struct step *step, struct error *err)
         return false;
     verification_add(&run->verification,
                      (struct check){"suite", "skip", "its tests could not be built", NULL, 0});
+    const strv rebuild =
+        strv_concat(STRV("clsetup", "install", "--rebuild"), run->request->store_options);
     return FAIL(
         err, ERROR_UNFIT,
-        "The suite needs the compiler, CMake, LLVM's development files and any CUDA toolkit "
-        "of the install; 'clsetup install --rebuild' brings them back. 'clsetup verify --quick' "
-        "needs none of them.",
+        str_fmt(
+            "The suite needs the compiler, CMake, LLVM's development files and any CUDA toolkit "
+            "of the build. 'clsetup verify --quick' needs none of them. This installs them, and "
+            "builds PoCL:\n  %s",
+            strv_command(rebuild)),
         "the quick checks passed, but PoCL's suite cannot be built: %s", err->message);
 }
 

@@ -23,7 +23,7 @@ static bool is_known(const struct run *run, const struct check *check)
 /* PoCL as it is released fails these checks, whatever the driver. */
 static void blame_recipe(const struct run *run, struct error *err)
 {
-    if (run->plan->build.series.count)
+    if (run->plan->build.series.count || run->request->import)
         return;
     FOR_EACH (check, run->verification.checks)
         if (str_eq(check->status, "fail") &&
@@ -39,13 +39,12 @@ bool step_verify_knowing(struct run *run, const struct step *step, struct error 
         return true;
     if (interrupt_pending())
         return false;
-    /* A new build has no excuse. */
+    if (run->request->import)
+        err->hint = str_fmt("Check that the driver works (nvidia-smi). " BUILD_INSTEAD "%s",
+                            run->plan->build_instead);
+    /* A new generation has no excuse. */
     if (!run->plan->generation) {
-        if (run->request->import)
-            err->hint = str_fmt("Check that the driver works (nvidia-smi). " BUILD_INSTEAD "%s",
-                                run->plan->build_instead);
-        else
-            blame_recipe(run, err);
+        blame_recipe(run, err);
         return false;
     }
     const check_list checks = run->verification.checks;

@@ -67,11 +67,6 @@ bool fs_write(const char *path, const char *text, struct error *err);
 bool fs_link(const char *path, const char *target, struct error *err);
 bool fs_rename(const char *from, const char *to, struct error *err);
 
-/* The same in two halves: a new, empty draft of `path` to write and sync, or -1; and then, if that
- * was `written` whole, the rename. Any other draft is dropped. */
-int fs_draft_open(const char *path, struct error *err);
-bool fs_draft_commit(const char *path, bool written, struct error *err);
-
 bool fs_copy(const char *from, const char *to, struct error *err);
 /* Copies the rest of an open file to a new, synced file. */
 bool fs_copy_open(int from, const char *to, unsigned mode, struct error *err);

@@ -33,7 +33,11 @@ static const char *without_tokens(const char *word)
     const char *query = strchr(word, '?');
     if (!query || !str_has(word, SCHEME_END))
         return word;
-    const strv pairs = str_split(query + 1, "&");
+    /* A closing quote or a comma belongs to the text around the address. */
+    const char *end = query + strlen(query);
+    while (strchr("',:", end[-1]))
+        end--;
+    const strv pairs = str_split(str_ndup(query + 1, (size_t)(end - query - 1)), "&");
     bool found = false;
     FOR_EACH (pair, pairs) {
         const strv name =
@@ -43,7 +47,9 @@ static const char *without_tokens(const char *word)
             *pair = str_ndup(*pair, strlen(name.items[0]));
         found = found || name.count;
     }
-    return found ? str_fmt("%.*s?%s", (int)(query - word), word, strv_join(pairs, "&")) : word;
+    if (!found)
+        return word;
+    return str_fmt("%.*s?%s%s", (int)(query - word), word, strv_join(pairs, "&"), end);
 }
 
 const char *secret_hide(const char *text)

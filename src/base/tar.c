@@ -183,13 +183,10 @@ static bool pack(struct archive *writer, int fd, tar_items items, time_t date, c
     return fsync(fd) == 0 || FAIL_ERRNO(err, "write", archive);
 }
 
-bool tar_pack(const char *archive, tar_items items, time_t date, struct error *err)
+bool tar_pack(int fd, const char *archive, tar_items items, time_t date, struct error *err)
 {
-    AUTO_CLOSE const int fd = fs_draft_open(archive, err);
-    if (fd < 0)
-        return false;
     struct archive *writer = archive_write_new();
     const bool written = pack(writer, fd, items, date, archive, err);
     archive_write_free(writer);
-    return fs_draft_commit(archive, written, err);
+    return written;
 }

@@ -19,6 +19,6 @@ struct tar_item {
 };
 typedef VEC(struct tar_item) tar_items;
 
-/* Writes a .tar.gz that replaces `archive` in one rename. The same items and date give the same
- * bytes. */
-bool tar_pack(const char *archive, tar_items items, time_t date, struct error *err);
+/* Writes a .tar.gz to an open file, and syncs it. The same items and date give the same bytes.
+ * `archive` is its name in messages. */
+bool tar_pack(int fd, const char *archive, tar_items items, time_t date, struct error *err);

@@ -36,17 +36,8 @@ const char *path_draft(const char *path)
     return str_fmt("%s/.%s.new", path_dir(path), path_base(path));
 }
 
-int fs_draft_open(const char *path, struct error *err)
-{
-    if (!fs_remove(path_draft(path), err))
-        return -1;
-    const int fd = open(path_draft(path), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
-    if (fd < 0)
-        error_set_errno(err, "write", path);
-    return fd;
-}
-
-bool fs_draft_commit(const char *path, bool written, struct error *err)
+/* Puts a draft that was written whole in its file's place, and drops any other. */
+static bool commit_draft(const char *path, bool written, struct error *err)
 {
     if (written && fs_rename(path_draft(path), path, err))
         return true;
@@ -56,17 +47,17 @@ bool fs_draft_commit(const char *path, bool written, struct error *err)
 
 bool fs_write(const char *path, const char *text, struct error *err)
 {
-    AUTO_CLOSE const int fd = fs_draft_open(path, err);
-    if (fd < 0)
+    if (!fs_remove(path_draft(path), err))
         return false;
-    const bool written = dprintf(fd, "%s", text) >= 0 && fsync(fd) == 0;
-    return fs_draft_commit(path, written || FAIL_ERRNO(err, "write", path), err);
+    AUTO_CLOSE const int fd = open(path_draft(path), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+    const bool written = fd >= 0 && dprintf(fd, "%s", text) >= 0 && fsync(fd) == 0;
+    return commit_draft(path, written || FAIL_ERRNO(err, "write", path), err);
 }
 
 bool fs_link(const char *path, const char *target, struct error *err)
 {
     return fs_remove(path_draft(path), err) &&
-           fs_draft_commit(
+           commit_draft(
                path, symlink(target, path_draft(path)) == 0 || FAIL_ERRNO(err, "link", path), err);
 }
 
@@ -85,7 +76,7 @@ bool fs_copy(const char *from, const char *to, struct error *err)
     if (fd < 0)
         return FAIL_ERRNO(err, "read", from);
     return fs_mkdirs(path_dir(to), err) && fs_remove(path_draft(to), err) &&
-           fs_draft_commit(to, fs_copy_open(fd, path_draft(to), 0644, err), err);
+           commit_draft(to, fs_copy_open(fd, path_draft(to), 0644, err), err);
 }
 
 bool fs_mkdirs(const char *dir, struct error *err)

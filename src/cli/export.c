@@ -1,6 +1,5 @@
 #include "store/export.h"
 #include "base/fs.h"
-#include "base/sha256.h"
 #include "base/typed.h"
 #include "base/version.h"
 #include "cli/cli.h"
@@ -8,22 +7,42 @@
 #include "workflow/shortfall.h"
 #include "workflow/verdict.h"
 
-#include <sys/stat.h>
+#include <unistd.h>
 
-static bool choose_file(const struct context *context, const char **path, struct error *err)
+static bool may_replace(const char *path, struct error *err)
+{
+    const char *hint = "Choose another name. Only an earlier export is replaced.";
+    if (fs_missing(path))
+        return true;
+    if (access(path, W_OK) != 0)
+        return FAIL(err, ERROR_INPUT, hint, "%s exists already, and you may not write it", path);
+    if (import_open(path, NULL, NEW(struct import), err))
+        return true;
+    if (err->kind != ERROR_INPUT)
+        return false;
+    PUSH(err->details, err->message);
+    return FAIL(err, ERROR_INPUT, hint, "%s exists already, and cannot be read as an export", path);
+}
+
+static bool choose_file(struct context *context, const char **path, struct error *err)
 {
     const strv arguments = context->options.arguments;
-    if (arguments.count != 1)
+    if (arguments.count != 1 || str_ends(arguments.items[0], "/"))
         return FAIL(err, ERROR_INPUT, "For example: clsetup export opencl.tar.gz",
                     "export needs the name of one file to write");
     if (!typed_path(arguments.items[0], path, err))
         return false;
+    *path = path_real(*path);
     if (!fs_is_dir(path_dir(*path)) || !fs_can_write(path_dir(*path)))
         return FAIL(err, ERROR_INPUT, "Choose another folder.",
                     "%s is not a folder that you can write in", path_dir(*path));
-    return fs_missing(*path) || import_open(*path, NULL, NEW(struct import), &(struct error){0}) ||
-           FAIL(err, ERROR_INPUT, "Choose another name. Only an earlier export is replaced.",
-                "%s exists already, and is not an archive from 'clsetup export'", *path);
+    places_find_store(context);
+    const struct places *places = &context->places;
+    if (path_is_under(*path, STRV(path_join(places->prefix, "gen"), path_real(places->works),
+                                  path_real(places->logs))))
+        return FAIL(err, ERROR_INPUT, "Choose another folder.",
+                    "%s is in a folder that clsetup removes", *path);
+    return may_replace(*path, err);
 }
 
 /* A lost library or .icd is this machine's trouble, and leaves the files as good as they were. */
@@ -74,8 +93,8 @@ bool command_export(struct context *context, struct error *err)
 {
     struct planning planning = {0};
     struct recipes recipes = {0};
-    const char *path = NULL;
-    if (!choose_file(context, &path, err) || !planning_installed(context, &planning, err) ||
+    struct exported file = {0};
+    if (!choose_file(context, &file.path, err) || !planning_installed(context, &planning, err) ||
         !places_expect_install(context, err) || !expect_sound(context, &planning, err) ||
         !recipes_load(NULL, (strv){0}, &recipes, err))
         return false;
@@ -87,21 +106,18 @@ bool command_export(struct context *context, struct error *err)
         .needs = export_needs(generation),
     };
     const char *licence = plan_libdevice_licence(&recipes, &generation->receipt);
-    if (!export_write(generation, &manifest, licence, path, err))
+    if (!export_write(generation, &manifest, licence, &file, err))
         return false;
-    const char *sha256 = sha256_file(path);
-    struct stat info;
-    if (!sha256 || stat(path, &info) != 0)
-        return FAIL_ERRNO(err, "read", path);
     context->json = json_pack(
-        "{s:b, s:o, s:I, s:s, s:I, s:b, s:o, s:o}", "ok", true, "file", json_of_text(path), "bytes",
-        (json_int_t)info.st_size, "sha256", sha256, "generation", (json_int_t)generation->number,
-        "suite_passed", manifest.suite_passed, "needs",
+        "{s:b, s:o, s:I, s:s, s:I, s:b, s:o, s:o}", "ok", true, "file", json_of_text(file.path),
+        "bytes", (json_int_t)file.bytes, "sha256", file.sha256, "generation",
+        (json_int_t)generation->number, "suite_passed", manifest.suite_passed, "needs",
         record_encode(&needs_record, &manifest.needs), "licence", json_of_text(licence));
-    const strv command = STRV("clsetup", "install", "--from", path_base(path), "--sha256", sha256);
-    screen_tell(&context->options,
-                summary(generation, &manifest, licence,
-                        str_fmt("%s (%s)", path, str_size(info.st_size)), strv_command(command)));
+    const strv command =
+        STRV("clsetup", "install", "--from", path_base(file.path), "--sha256", file.sha256);
+    screen_tell(&context->options, summary(generation, &manifest, licence,
+                                           str_fmt("%s (%s)", file.path, str_size(file.bytes)),
+                                           strv_command(command)));
     shortfall_tell_active(context, &planning);
     return true;
 }

@@ -83,6 +83,10 @@ static bool store(const struct option *option, const char *value, struct options
         return replace(option, before, value, options, err);
     }
     enum option_type type = option->type;
+    /* Taken for a path, its password would be shown. */
+    if (type == OPTION_PATH_OR_ADDRESS && str_match(value, "^[^/:]+:[^/\\].*@").count)
+        return FAIL(err, ERROR_INPUT, "Start a URL with https://, and such a path with ./",
+                    "%s has a login, but is not a URL", option->name);
     if (type == OPTION_PATH_OR_ADDRESS)
         type = typed_is_url(value) ? OPTION_ADDRESS : OPTION_PATH;
     if (type == OPTION_ADDRESS)
@@ -175,6 +179,8 @@ bool options_parse(strv args, const struct command **command, struct options *op
         if (!(((*option)->commands | (*option)->tolerated) & (*command)->id))
             return FAIL(err, ERROR_INPUT, hint, "%s has no option %s", (*command)->name,
                         (*option)->name);
+    if ((*command)->id & (INSTALL | PLAN))
+        hint = str_fmt("To install an archive, write --from before it. %s", hint);
     return !options->arguments.count || (*command)->operand.name ||
            FAIL(err, ERROR_INPUT, hint, "%s takes no argument, but got '%s'", (*command)->name,
                 options->arguments.items[0]);

@@ -146,7 +146,7 @@ static void add_import_steps(const struct solver *solver, struct plan *plan)
 {
     const struct plan_request *request = solver->request;
     const struct receipt *receipt = &request->import->receipt;
-    plan->why_new = why_new(request, "the archive holds another build");
+    plan->why_new = why_new(request, "it did not come from this archive");
     plan->build = receipt->build;
     plan->work = str_fmt("%s/import-%.16s", request->places.works, receipt->origin.sha256);
     plan->licence = plan_libdevice_licence(&request->catalog->recipes, receipt);

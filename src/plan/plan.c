@@ -55,7 +55,8 @@ static bool check_machine(const struct solver *solver, const struct profile *pro
     if (solver->request->verify && strv_has(solver->devices, "cuda") &&
         !str_eq(facts->driver.status, "ok"))
         return FAIL(err, ERROR_UNFIT,
-                    "Add --no-verify for a container's image, or build with --set devices=cpu.",
+                    "In a Dockerfile, add --no-verify. To compute on the CPU instead: clsetup "
+                    "install --profile cpu",
                     "the cuda device needs a working NVIDIA driver: %s",
                     facts->driver.problem ?: "there is no libcuda.so.1");
     const struct distro *distro = solver->request->downloads_on ?: &facts->distro;

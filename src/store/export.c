@@ -7,6 +7,11 @@
 #include "base/version.h"
 #include "detect/elf.h"
 
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #define TOP "clsetup-archive/"
 
 static void add_libraries(const struct generation *generation, struct needs *needs)
@@ -60,8 +65,8 @@ static const char *text_of(const struct record *record, const void *object)
                    json_dumps(secret_hide_json(record_encode(record, object)), JSON_INDENT(2)));
 }
 
-bool export_write(const struct generation *generation, const struct manifest *manifest,
-                  const char *licence, const char *archive, struct error *err)
+static tar_items items_of(const struct generation *generation, const struct manifest *manifest,
+                          const char *licence)
 {
     /* The .icd names this store, so each store writes its own. */
     struct receipt receipt = generation->receipt;
@@ -82,7 +87,44 @@ bool export_write(const struct generation *generation, const struct manifest *ma
     FOR_EACH (file, receipt.files)
         PUSH(items, {path_join(TOP ARCHIVE_GENERATION, file->path), .link = file->link,
                      .path = file->link ? NULL : path_join(generation->dir, file->path)});
+    return items;
+}
+
+static mode_t mode_for(const char *path)
+{
+    struct stat old;
+    if (stat(path, &old) == 0)
+        return old.st_mode & 0777;
+    const mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+static bool finish_draft(int fd, const char *draft, struct exported *exported, struct error *err)
+{
+    exported->bytes = lseek(fd, 0, SEEK_END);
+    exported->sha256 = sha256_file(draft);
+    if (!exported->sha256)
+        return FAIL_ERRNO(err, "read", draft);
+    /* A Windows drive or a memory stick may have no modes. */
+    fchmod(fd, mode_for(exported->path));
+    return fs_rename(draft, exported->path, err);
+}
+
+bool export_write(const struct generation *generation, const struct manifest *manifest,
+                  const char *licence, struct exported *exported, struct error *err)
+{
+    /* The folder is the user's, and no lock guards it, so the draft has a name of its own. */
+    char *draft = str_fmt("%s/.clsetup-export-XXXXXX", path_dir(exported->path));
+    AUTO_CLOSE const int fd = mkostemp(draft, O_CLOEXEC);
+    if (fd < 0)
+        return FAIL_ERRNO(err, "write", exported->path);
     struct tm created = {0};
-    strptime(receipt.created, "%FT%TZ", &created);
-    return tar_pack(archive, items, timegm(&created), err);
+    strptime(generation->receipt.created, "%FT%TZ", &created);
+    const tar_items items = items_of(generation, manifest, licence);
+    const bool ok = tar_pack(fd, exported->path, items, timegm(&created), err) &&
+                    finish_draft(fd, draft, exported, err);
+    if (!ok)
+        unlink(draft);
+    return ok;
 }

@@ -56,7 +56,11 @@ static bool download(const struct context *context, const struct planning *plann
     struct plan plan = {0};
     PUSH(plan.steps, {.kind = STEP_FETCH, .summary = "Fetch the archive", .source = source});
     struct run run = {.plan = &plan, .request = &planning->request, .journal = &context->journal};
-    return apply_steps(&run, plan.steps, err);
+    if (apply_steps(&run, plan.steps, err))
+        return true;
+    err->hint = str_fmt("%s\nAlso check the address, and that --sha256 is that archive's.",
+                        err->hint ?: "");
+    return false;
 }
 
 /* Whoever made that folder would have code of their own in every user's OpenCL programs. */

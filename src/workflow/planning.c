@@ -190,6 +190,7 @@ bool planning_installed(struct context *context, struct planning *planning, stru
         return false;
     request->places = context->places;
     request->jobs = context->options.jobs;
+    request->store_options = places_install_options(context);
     request->store_needs_root = places_need_root(context, STRV(context->places.vendors));
     return !request->store.current ||
            (planning_look(context, planning, err) && planning_survey(context, planning, err));

@@ -2,6 +2,7 @@
 
 #include "base/env.h"
 #include "base/fs.h"
+#include "base/sha256.h"
 #include "base/typed.h"
 #include "verify/stamp.h"
 
@@ -49,8 +50,9 @@ static strv install_command(const struct context *context, const struct plan_req
 static const char *import_command(const struct context *context, const struct planning *planning)
 {
     const struct origin *origin = &planning->request.installed.generation->receipt.origin;
-    if (!origin->sha256 || !(typed_is_url(origin->from) || fs_exists(origin->from)) ||
-        planning->survey.health.fault == FAULT_OLD_DRIVER)
+    if (!origin->from || !origin->sha256 || planning->survey.health.fault == FAULT_OLD_DRIVER)
+        return NULL;
+    if (!typed_is_url(origin->from) && !str_eq(sha256_file(origin->from), origin->sha256))
         return NULL;
     return strv_command(
         strv_concat(STRV("clsetup", "install", "--from", origin->from, "--sha256", origin->sha256),

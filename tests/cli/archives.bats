@@ -134,7 +134,8 @@ nothing_changed() {
     json .repair "clsetup install --from $archive --sha256 $(checksum "$archive") ${where[*]}"
     repair
     active 2
-    rm "$archive" "$vendors/clsetup-pocl.icd"
+    rm "$vendors/clsetup-pocl.icd"
+    echo another >"$archive"
     verifies 1 --json
     json .repair "clsetup install --profile cpu ${where[*]}"
     installs 0
@@ -311,7 +312,9 @@ pipe|is not a file
 clsetup-archive|is not a file
 huge|larger than 256 MiB
 C:\opencl.tar.gz|is a Windows path
+me:hunter2@mirror.invalid/opencl.tar.gz|is not a URL
 EOF
+    lacks hunter2
     for option in --set=llvm=16 --rebuild --mirror=distro; do
         imports 2 "$option"
         has "${option%%=*} is for a build"
@@ -346,6 +349,14 @@ EOF
     run ! grep -r hunter2 "$store" "$HOME"
     rm mirror/opencl.tar.gz
     imports 0 --sha256 "$sum" --offline
+    archive=$archive?token=hunter2
+    echo damage >>"$store/current/lib/libtiny.so"
+    imports 0 --sha256 "$sum"
+    echo damage >>"$store/current/lib/libtiny.so"
+    verifies 1 --json
+    lacks hunter2
+    repair
+    active 3
 }
 
 @test "export gives the same bytes again, replaces only an export, and refuses what is broken" {
@@ -365,7 +376,7 @@ EOF
     exits 2 export mirror/tiny.tar.gz "${where[@]}"
     has "exists already"
     [[ $(checksum mirror/tiny.tar.gz) == "$before" ]]
-    exits 2 export nowhere/one.tar.gz "${where[@]}"
+    for file in nowhere/one.tar.gz nowhere/ "$store/current/one.tar.gz"; do exits 2 export "$file" "${where[@]}"; done
     TINY_FAULT=edge verifies 1 --quick
     exits 1 export three.tar.gz "${where[@]}"
     verifies 0 --quick
@@ -375,15 +386,33 @@ EOF
     [[ ! -e three.tar.gz ]]
 }
 
+@test "exports side by side each tell the truth, and keep a file's mode, its link and its neighbours" {
+    tiny
+    installs 0
+    exits 0 export one.tar.gz "${where[@]}"
+    chmod 662 one.tar.gz
+    ln -s one.tar.gz link
+    echo mine >.one.tar.gz.new
+    for run in 1 2 3 4; do clsetup export link "${where[@]}" --json >"$run.json" & done
+    wait
+    for run in 1 2 3 4; do json .sha256 "$(checksum one.tar.gz)" "$run.json"; done
+    [[ -L link && $(stat -c %a one.tar.gz) == 662 && $(cat .one.tar.gz.new) == mine ]]
+    chmod 444 one.tar.gz
+    exits 2 export one.tar.gz "${where[@]}"
+    has "you may not write it"
+}
+
 @test "an export that cannot be written whole leaves the earlier one" {
     tiny
     installs 0
     exits 0 export one.tar.gz "${where[@]}"
     cp one.tar.gz before
     unprivileged+=(bash -c 'trap "" XFSZ; ulimit -f 4; exec "$@"' -)
-    exits 1 export two.tar.gz "${where[@]}"
-    has "File too large"
-    [[ -z $(find . -maxdepth 1 -name '*two.tar.gz*') ]]
+    for file in one.tar.gz two.tar.gz; do
+        exits 1 export $file "${where[@]}"
+        has "File too large"
+    done
+    [[ ! -e two.tar.gz && -z $(find . -maxdepth 1 -name '.clsetup-*') ]]
     cmp one.tar.gz before
 }
 

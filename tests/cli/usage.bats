@@ -34,9 +34,9 @@ commands() {
     page=$tests/../man/clsetup.1.scd
     diff <(commands | sort) <(sed -nE '/^# COMMANDS/,/^# OPTIONS/s/^\*([a-z]+)\*.*/\1/p' "$page" | sort)
     options=$(for command in $(commands); do clsetup "$command" --help; done |
-        sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p')
+        sed -nE 's/^  (-., )?(--[a-z0-9-]+).*/\2/p')
     diff <(sort -u <<<"$options"$'\n--version') \
-        <(sed -nE 's/^(\*-.\*, )?\*(--[a-z-]+)\*.*/\2/p' "$page" | sort)
+        <(sed -nE 's/^(\*-.\*, )?\*(--[a-z0-9-]+)\*.*/\2/p' "$page" | sort)
 }
 
 @test "bad usage is status 2, with the cause" {

@@ -7,6 +7,7 @@
 #include "doctor/diagnostics.h"
 #include "knowledge/explain.h"
 #include "recipe/condition.h"
+#include "store/export.h"
 #include "verify/ctest.h"
 #include "workflow/planning.h"
 
@@ -44,7 +45,8 @@ static const struct facts *stored_facts(void)
 
 /* What a parser lets through must give a plan that can be shown, or a message. */
 static void plan_with(const struct facts *facts, const struct catalog *catalog,
-                      const struct profile *profile, struct installed installed)
+                      const struct profile *profile, struct installed installed,
+                      const struct import *import)
 {
     struct planning planning = {
         .facts = *facts,
@@ -52,6 +54,7 @@ static void plan_with(const struct facts *facts, const struct catalog *catalog,
         .request = {.catalog = catalog,
                     .profile = profile,
                     .installed = installed,
+                    .import = import,
                     .verify = true,
                     .places = {"/prefix", "/vendors", "/cache", "/work", "/logs", "/proofs"}},
     };
@@ -74,13 +77,13 @@ static void fuzz_recipe(const char *text, const char *scratch)
     struct error err = {0};
     if (document_parse("recipes/own.ini", text, &document, &err)) {
         if (profile_read(&document, &profile, &err))
-            plan_with(stored_facts(), &catalog, &profile, (struct installed){0});
+            plan_with(stored_facts(), &catalog, &profile, (struct installed){0}, NULL);
         if (recipes_add(&own, &document, &err)) {
             catalog.recipes.pocl = own.pocl.count ? own.pocl : catalog.recipes.pocl;
             catalog.recipes.cuda = own.cuda.count ? own.cuda : catalog.recipes.cuda;
             catalog.recipes.packages = own.packages.count ? own.packages : catalog.recipes.packages;
             FOR_EACH (each, catalog.profiles)
-                plan_with(stored_facts(), &catalog, each, (struct installed){0});
+                plan_with(stored_facts(), &catalog, each, (struct installed){0}, NULL);
         }
     }
     require(err.kind == ERROR_INPUT && err.message);
@@ -110,10 +113,16 @@ static void fuzz_stored(const char *text, const char *scratch)
     put(scratch, RECEIPT_NAME, text);
     put(scratch, CHANGES_NAME, text);
     if (facts_load(path_join(scratch, RECEIPT_NAME), &facts, &err))
-        plan_with(&facts, shipped(), NULL, (struct installed){0});
+        plan_with(&facts, shipped(), NULL, (struct installed){0}, NULL);
     if (receipt_load(scratch, &generation.receipt, &err)) {
         const struct facts *then = &generation.receipt.facts;
-        plan_with(then, shipped(), NULL, (struct installed){.generation = &generation});
+        plan_with(then, shipped(), NULL, (struct installed){.generation = &generation}, NULL);
+        struct import import = {.path = "/archive",
+                                .receipt = generation.receipt,
+                                .manifest.needs = export_needs(&generation)};
+        import.receipt.origin = (struct origin){.from = import.path, .sha256 = "0"};
+        if (import.manifest.needs.arch)
+            plan_with(then, shipped(), NULL, (struct installed){0}, &import);
         drift_find(generation.receipt.depends_on, dependencies_of_facts(then));
     }
     if (changes_load(scratch, &changes, &err))
@@ -168,7 +177,7 @@ static void fuzz_machine(const char *text, const char *scratch)
     const struct facts facts = detect(&(struct detect_request){
         .sysroot = scratch, .vendors = "/vendors", .work = "/", .cache = "/", .store = "/"});
     require(!facts_gap(&facts));
-    plan_with(&facts, shipped(), NULL, (struct installed){0});
+    plan_with(&facts, shipped(), NULL, (struct installed){0}, NULL);
 }
 
 void fuzz_target(const char *name, const char *text, const char *scratch)
