@@ -18,8 +18,7 @@ struct run {
     /* What the steps so far have made. */
     bool locked; /* the store is */
     struct stage stage;
-    struct receipt receipt; /* of the stage: its choices, build, facts and origin; the rest comes
-                               with publishing */
+    struct receipt receipt; /* begun by the step that fills the stage */
     struct verification verification;
     const char *known_fault; /* one that a check has met, and that a missing fix explains */
     long generation;

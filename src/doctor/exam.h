@@ -129,7 +129,7 @@ void trials_of_vendors(struct exam *exam, size_t from);
 struct member member_of(const struct exam *exam, const struct vendor *vendor);
 struct group pair_of(const struct exam *exam, const struct vendor *first,
                      const struct vendor *second);
-/* Finds what each group lacks. There must be a loader. */
+/* Finds what each group lacks: nothing, if it cannot be tried. There must be a loader. */
 void trials_of_groups(const struct exam *exam, group_list groups);
 
 /* The links, in their order. */

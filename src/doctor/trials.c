@@ -66,7 +66,7 @@ struct group pair_of(const struct exam *exam, const struct vendor *first,
 void trials_of_groups(const struct exam *exam, group_list groups)
 {
     const struct trial model = {.loader = loader_of(exam), .env = trial_env(exam, false)};
-    clash_find(groups, &model, exam->scratch, (trial_list){0}, NULL);
+    clash_find(groups, &model, exam->scratch, (trial_list){0}, NULL, &(struct error){0});
 }
 
 static struct trial trial_of_all(const struct exam *exam)
@@ -81,7 +81,10 @@ static struct trial trial_of_all(const struct exam *exam)
         if ((*vendor)->origin == ORIGIN_READ && (*vendor)->path && !(*vendor)->flaw)
             PUSH(libraries, member_of(exam, *vendor).library);
     const struct trial model = {.loader = loader_of(exam), .env = env};
-    struct trial *trial = trial_of_libraries(&model, exam->scratch, libraries);
+    struct error err = {0};
+    struct trial *trial = trial_of_libraries(&model, exam->scratch, libraries, &err);
+    if (!trial)
+        return (struct trial){.loader = model.loader, .refusal = err.message};
     trial->env = with_closed_cache(exam, trial->env);
     return *trial;
 }
@@ -91,7 +94,8 @@ void trials_of_vendors(struct exam *exam, size_t from)
     trial_list trials = {0};
     if (exam->loader && !exam->together.loader) {
         exam->together = trial_of_all(exam);
-        PUSH(trials, &exam->together);
+        if (!exam->together.refusal)
+            PUSH(trials, &exam->together);
     }
     for (size_t i = from; i < exam->vendors.count; i++) {
         struct vendor *vendor = exam->vendors.items[i];

@@ -190,7 +190,7 @@ bool plan_import(struct solver *solver, const struct profile *profile, struct pl
     strv packages = {0};
     const char *why = objection(solver, &packages);
     if (why)
-        return FAIL(err, ERROR_UNFIT, str_fmt("Nothing was changed. " BUILD_INSTEAD "%s", build),
+        return FAIL(err, ERROR_UNFIT, str_fmt(BUILD_INSTEAD "%s", build),
                     "%s does not fit this machine: %s", receipt->origin.from, why);
     if (!add_run_needs(solver, &packages, err))
         return false;

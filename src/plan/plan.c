@@ -127,9 +127,10 @@ bool plan_make(const struct facts *facts, const struct plan_request *request, st
     if (!start_solver(&solver, &profile, err) || !check_machine(&solver, profile, err))
         return false;
     if (request->import) {
-        const bool fits = plan_import(&solver, profile, plan, err);
+        if (!plan_import(&solver, profile, plan, err))
+            return false;
         add_warnings(profile->warnings, solver.vars, plan);
-        return fits;
+        return true;
     }
     struct solution solution = {.vars = solver.vars};
     const bool builds = !str_eq(solver.settings.pocl, "none");

@@ -38,8 +38,8 @@ static const char *lack_of_group(const struct trial *together, member_list membe
     return clash_lack(together, members) ?: death;
 }
 
-void clash_find(group_list groups, const struct trial *model, const char *scratch, trial_list unrun,
-                const struct journal *journal)
+bool clash_find(group_list groups, const struct trial *model, const char *scratch, trial_list unrun,
+                const struct journal *journal, struct error *err)
 {
     trial_list trials = {0};
     FOR_EACH (group, groups) {
@@ -50,8 +50,13 @@ void clash_find(group_list groups, const struct trial *model, const char *scratc
             PUSH(forward, members.items[i].library);
             PUSH(backward, members.items[members.count - 1 - i].library);
         }
-        PUSH(trials, trial_of_libraries(model, scratch, forward));
-        PUSH(trials, trial_of_libraries(model, scratch, backward));
+        const strv orders[] = {forward, backward};
+        for (size_t i = 0; i < COUNT(orders); i++) {
+            struct trial *trial = trial_of_libraries(model, scratch, orders[i], err);
+            if (!trial)
+                return false;
+            PUSH(trials, trial);
+        }
     }
     FOR_EACH (trial, unrun)
         PUSH(trials, *trial);
@@ -63,4 +68,5 @@ void clash_find(group_list groups, const struct trial *model, const char *scratc
         group->lack = lack_of_group(trials.items[i], group->members);
         group->output = trials.items[i]->output;
     }
+    return true;
 }

@@ -24,6 +24,7 @@ const char *clash_lack(const struct trial *together, member_list members);
 
 /* Tries each group in two opposite orders, each a copy of `model` with caches of its own in
  * `scratch`. All run side by side, and with them `unrun`: members' own trials that are still due.
+ * Fails only where `scratch` cannot be written.
  */
-void clash_find(group_list groups, const struct trial *model, const char *scratch, trial_list unrun,
-                const struct journal *journal);
+bool clash_find(group_list groups, const struct trial *model, const char *scratch, trial_list unrun,
+                const struct journal *journal, struct error *err);

@@ -4,6 +4,8 @@
 #include "probe/kernel.h"
 #include "probe/scratch.h"
 
+#include <stdlib.h>
+
 enum {
     TRIAL_TIMEOUT_S = 20,
 };
@@ -91,8 +93,6 @@ void trials_run(trial_list trials, const struct journal *journal)
         struct trial *trial = trials.items[i];
         struct error err = {0};
         trial->output = results[i].errors;
-        if (trial->refusal)
-            continue;
         if (!probe_read(&results[i], &trial_record, trial, &err)) {
             trial->death = err.message;
             blame_first_untried(trial);
@@ -107,15 +107,16 @@ struct trial trial_listing(strv env)
     return listing;
 }
 
-struct trial *trial_of_libraries(const struct trial *model, const char *scratch, strv libraries)
+struct trial *trial_of_libraries(const struct trial *model, const char *scratch, strv libraries,
+                                 struct error *err)
 {
-    const char *dir = scratch_part(scratch);
+    char *dir = str_fmt("%s/XXXXXX", scratch);
+    if (!(mkdtemp(dir) || FAIL_ERRNO(err, "write in", scratch)) ||
+        !scratch_vendors(dir, libraries, err))
+        return NULL;
     struct trial *trial = NEW(struct trial);
-    struct error err = {0};
     *trial = *model;
     trial->env = env_only_vendors(scratch_env(scratch, model->env), dir);
-    if (!scratch_vendors(dir, libraries, &err))
-        trial->refusal = err.message;
     return trial;
 }
 

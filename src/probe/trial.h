@@ -24,8 +24,9 @@ typedef VEC(struct trial *) trial_list;
  * NULL. */
 void trials_run(trial_list trials, const struct journal *journal);
 /* A copy of `model`, yet to be run, whose loader reads only these libraries, in their order. Its
- * .icd files and its caches are in new folders in `scratch`. */
-struct trial *trial_of_libraries(const struct trial *model, const char *scratch, strv libraries);
+ * .icd files and its caches are in new folders in `scratch`. NULL if those cannot be written. */
+struct trial *trial_of_libraries(const struct trial *model, const char *scratch, strv libraries,
+                                 struct error *err);
 /* The platform of `trial` that is this one of another trial, or NULL. */
 const struct platform *trial_platform(const struct trial *trial, const struct platform *other);
 /* What the system's loader lists for a program with that environment. */

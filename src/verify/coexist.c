@@ -63,20 +63,20 @@ static strv drop_broken(struct verification *verification, icd_list icds, member
 }
 
 /* The rival is the first neighbour that does not work with those before it. */
-static const char *find_rival(struct verification *verification, const struct trial *model,
-                              member_list members, strv files)
+static bool find_rival(struct verification *verification, const struct trial *model,
+                       member_list members, strv files, const char **problem, struct error *err)
 {
     group_list groups = {0};
     for (size_t count = 2; count <= members.count; count++)
         PUSH(groups, {.members = {members.items, count}});
-    clash_find(groups, model, verification->scratch, (trial_list){0}, verification->journal);
-    for (size_t i = 0; i < groups.count; i++) {
-        if (groups.items[i].lack) {
-            verification->rival = files.items[i];
-            return groups.items[i].lack;
-        }
+    if (!clash_find(groups, model, verification->scratch, (trial_list){0}, verification->journal,
+                    err))
+        return false;
+    for (size_t i = 0; i < groups.count && !*problem; i++) {
+        *problem = groups.items[i].lack;
+        verification->rival = *problem ? files.items[i] : NULL;
     }
-    return NULL;
+    return true;
 }
 
 bool verify_coexist(struct verification *verification, const char *vendors, struct error *err)
@@ -90,21 +90,23 @@ bool verify_coexist(struct verification *verification, const char *vendors, stru
     struct group all = {0};
     trial_list alone = {0};
     FOR_EACH (library, libraries) {
-        struct trial *trial = trial_of_libraries(&model, verification->scratch, STRV(*library));
-        if (trial->refusal)
-            return FAIL(err, ERROR_FAILED, NULL, "%s", trial->refusal);
+        struct trial *trial =
+            trial_of_libraries(&model, verification->scratch, STRV(*library), err);
+        if (!trial)
+            return false;
         PUSH(alone, trial);
         PUSH(all.members, {*library, trial});
     }
     /* Mostly all is well, which one round shows. */
-    clash_find((group_list){&all, icds.count > 0}, &model, verification->scratch, alone,
-               verification->journal);
-    if (!interrupt_check(err))
+    if (!clash_find((group_list){&all, icds.count > 0}, &model, verification->scratch, alone,
+                    verification->journal, err) ||
+        !interrupt_check(err))
         return false;
     const strv files = drop_broken(verification, icds, &all.members);
     const char *problem = own_problem(verification, all.members.items[0].alone);
-    if (!problem && (all.lack || files.count < icds.count))
-        problem = find_rival(verification, &model, all.members, files);
+    if (!problem && (all.lack || files.count < icds.count) &&
+        !find_rival(verification, &model, all.members, files, &problem, err))
+        return false;
     /* A clash that does not come each time is a clash all the same. */
     if (!problem && files.count == icds.count)
         problem = all.lack;
