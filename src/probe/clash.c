@@ -58,10 +58,11 @@ bool clash_find(group_list groups, const struct trial *model, const char *scratc
             PUSH(trials, trial);
         }
     }
+    const size_t orders_tried = trials.count;
     FOR_EACH (trial, unrun)
         PUSH(trials, *trial);
     trials_run(trials, journal);
-    for (size_t i = 0; i < 2 * groups.count; i++) {
+    for (size_t i = 0; i < orders_tried; i++) {
         struct group *group = &groups.items[i / 2];
         if (group->lack)
             continue;

@@ -46,7 +46,7 @@ static bool names_stay_inside(build_files files)
     return true;
 }
 
-/* The member that later code would take for a path or a version, though it is none; or NULL. */
+/* A member that later code takes on trust, and that is not as clsetup writes it; or NULL. */
 static const char *odd_member(const struct import *import)
 {
     const struct build *build = &import->receipt.build;
@@ -60,9 +60,12 @@ static const char *odd_member(const struct import *import)
         plain = plain && is_plain_name(archive->file);
     if (!plain)
         return "the name of a source file";
-    FOR_EACH (device, build->devices)
-        if (!strv_has(STRV("cuda", "cpu"), *device))
-            return "a device";
+    /* Each of them is among the files. */
+    if (build->series.count + build->patches.count > import->receipt.files.count)
+        return "the list of patches";
+    const strv kinds = STRV("cuda", "cpu");
+    if (build->devices.count > kinds.count || strv_union(kinds, build->devices).count > kinds.count)
+        return "the list of devices";
     const strv versions = STRV(choices->pocl.version, choices->llvm.version,
                                choices->cuda.version ?: "0", needs->cuda ?: "0");
     FOR_EACH (version, versions)
@@ -107,20 +110,20 @@ static bool read_manifest(struct import *import, const char *dir, struct error *
 
 static bool check_sums(const struct import *import, const char *dir, struct error *err)
 {
-    const strv covered = STRV(ARCHIVE_MANIFEST, ARCHIVE_NOTICE, ARCHIVE_RECEIPT);
-    strv sums = {0};
-    FOR_EACH (name, covered) {
-        if (!check_text(import, dir, *name, err))
+    const char *const covered[] = {ARCHIVE_MANIFEST, ARCHIVE_NOTICE, ARCHIVE_RECEIPT};
+    const char *sums[COUNT(covered)];
+    for (size_t i = 0; i < COUNT(covered); i++) {
+        if (!check_text(import, dir, covered[i], err))
             return false;
-        PUSH(sums, sha256_file(path_join(dir, *name)));
-        if (!sums.items[sums.count - 1])
-            return FAIL_ERRNO(err, "read", path_join(dir, *name));
+        sums[i] = sha256_file(path_join(dir, covered[i]));
+        if (!sums[i])
+            return FAIL_ERRNO(err, "read", path_join(dir, covered[i]));
     }
     struct text listed;
     if (!check_text(import, dir, ARCHIVE_SUMS, err) ||
         !fs_read(path_join(dir, ARCHIVE_SUMS), &listed, err))
         return false;
-    if (!str_eq(listed.bytes, manifest_sums(sums.items[0], sums.items[1], sums.items[2])))
+    if (!str_eq(listed.bytes, manifest_sums(sums[0], sums[1], sums[2])))
         return refuse(import, "its manifest, notice or receipt has been altered", err);
     const strv names = fs_list_with_hidden(dir, "*");
     FOR_EACH (name, names)

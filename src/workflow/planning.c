@@ -134,18 +134,13 @@ static void note_spare(const struct generation *generation, struct plan_request 
         request->spare = (struct stored_file){.path = path, .sha256 = source->sha256};
 }
 
-static bool gpus_are_hidden(const struct planning *planning)
-{
-    return str_eq(planning->driver_cause.id, "gpus-hidden");
-}
-
 struct survey planning_survey_of(const struct context *context, const struct planning *planning,
                                  const struct generation *generation)
 {
     const struct places *places = &context->places;
     struct survey survey = survey_make(&planning->request.store, generation, places->vendors,
                                        &planning->facts, places->proofs);
-    survey.gpus_hidden = gpus_are_hidden(planning);
+    survey.gpus_hidden = planning->survey.gpus_hidden;
     return survey;
 }
 
@@ -162,11 +157,12 @@ bool planning_survey(const struct context *context, struct planning *planning, s
     if (!generation)
         return true;
     struct survey *survey = &planning->survey;
-    *survey = planning_survey_of(context, planning, generation);
+    *survey =
+        survey_make(&request->store, generation, places->vendors, &planning->facts, places->proofs);
     const struct health *health = &survey->health;
     planning->driver_cause =
         health->fault == FAULT_NO_DRIVER ? driver_cause(&planning->facts) : (struct finding){0};
-    survey->gpus_hidden = gpus_are_hidden(planning);
+    survey->gpus_hidden = str_eq(planning->driver_cause.id, "gpus-hidden");
     const struct state state = state_of(survey);
     request->installed = (struct installed){
         .generation = generation,

@@ -274,6 +274,8 @@ receipt['build']['library'] = '../../../../tmp/other.so'|the library's path is n
 receipt['build']['library'] = 'lib/libtiny.so\n/tmp/other.so'|the library's path is not one
 receipt['build']['library'] = 'lib/none.so'|it lacks lib/none.so
 receipt['build']['patches'] = [{'name': '../../.profile'}]|the name of a source file is not one
+receipt['build']['devices'] *= 100000|the list of devices is not one
+receipt['build']['patches'] *= 30000|the list of patches is not one
 receipt['choices']['llvm']['version'] = '16 -oAPT::Evil=1'|a version is not one
 add(TOP + '../../escaped')|lies outside its folder
 add('/tmp/escaped')|lies outside its folder
@@ -349,7 +351,7 @@ EOF
     run ! grep -r hunter2 "$store" "$HOME"
     rm mirror/opencl.tar.gz
     imports 0 --sha256 "$sum" --offline
-    archive=$archive?token=hunter2
+    archive="$archive?token=hunter2"
     echo damage >>"$store/current/lib/libtiny.so"
     imports 0 --sha256 "$sum"
     echo damage >>"$store/current/lib/libtiny.so"
