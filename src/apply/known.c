@@ -23,7 +23,7 @@ static bool is_known(const struct run *run, const struct check *check)
 /* PoCL as it is released fails these checks, whatever the driver. */
 static void blame_recipe(const struct run *run, struct error *err)
 {
-    if (run->plan->build.series.count || run->request->import)
+    if (run->plan->build.series.count)
         return;
     FOR_EACH (check, run->verification.checks)
         if (str_eq(check->status, "fail") &&
@@ -42,11 +42,11 @@ bool step_verify_knowing(struct run *run, const struct step *step, struct error 
     if (run->request->import)
         err->hint = str_fmt("Check that the driver works (nvidia-smi). " BUILD_INSTEAD "%s",
                             run->plan->build_instead);
-    /* A new generation has no excuse. */
-    if (!run->plan->generation) {
+    else if (!run->plan->generation)
         blame_recipe(run, err);
+    /* A new generation has no excuse. */
+    if (!run->plan->generation)
         return false;
-    }
     const check_list checks = run->verification.checks;
     size_t known = 0;
     FOR_EACH (check, checks) {

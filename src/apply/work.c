@@ -59,8 +59,7 @@ static strv built_targets(const char *work)
 
 bool work_has_built(const char *work, strv targets)
 {
-    const strv built = built_targets(work);
-    return targets.count && strv_union(built, targets).count == built.count &&
+    return targets.count && strv_has_all(built_targets(work), targets) &&
            work_is_configured(work) && !work_is_torn(work);
 }
 

@@ -157,6 +157,13 @@ bool record_load(const char *path, json_t **json, struct error *err)
     return json_is_object(*json) || FAIL(err, ERROR_INPUT, NULL, "%s holds no JSON object", path);
 }
 
+bool record_check_format(const char *path, json_int_t format, int newest, struct error *err)
+{
+    return format <= newest ||
+           FAIL(err, ERROR_INPUT, "Use the newer clsetup that wrote it.",
+                "%s has format %lld, and this clsetup reads %d", path, format, newest);
+}
+
 bool record_save(const char *path, const json_t *json, struct error *err)
 {
     return fs_write(path, str_fmt("%s\n", json_dumps(json, JSON_INDENT(2))), err);

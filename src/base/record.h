@@ -49,6 +49,8 @@ bool record_decode(const struct record *record, const json_t *json, void *object
                    struct error *err);
 
 bool record_load(const char *path, json_t **json, struct error *err);
+/* Fails with ERROR_INPUT if the file at `path` has a format above `newest`. */
+bool record_check_format(const char *path, json_int_t format, int newest, struct error *err);
 bool record_save(const char *path, const json_t *json, struct error *err);
 
 /* A JSON string without the bytes that are not UTF-8; null for NULL. */

@@ -59,6 +59,7 @@ strv strv_concat(strv first, strv second);
 /* `first`, then those of `second` that are new. */
 strv strv_union(strv first, strv second);
 bool strv_has(strv list, const char *text);
+bool strv_has_all(strv list, strv texts);
 /* True if `text` matches one of the glob `patterns`. */
 bool strv_glob(strv patterns, const char *text);
 void strv_add_new(strv *list, const char *text);

@@ -45,6 +45,14 @@ bool strv_has(strv list, const char *text)
     return false;
 }
 
+bool strv_has_all(strv list, strv texts)
+{
+    FOR_EACH (text, texts)
+        if (!strv_has(list, *text))
+            return false;
+    return true;
+}
+
 bool strv_glob(strv patterns, const char *text)
 {
     FOR_EACH (pattern, patterns)

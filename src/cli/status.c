@@ -81,7 +81,7 @@ static void add_standing(const struct context *context, const struct planning *p
         PUSH(*lines, str_fmt("Its last good run was at %s.", survey->last.time));
     FOR_EACH (change, survey->changes)
         PUSH(*lines, str_fmt("Changed: %s", drift_text(change)));
-    if (!state.fault && !state.failure.why && (state.changed || !state.proven))
+    if (!state.fault && !state.failure.why && planning->request.installed.needs_checks)
         *lines = strv_concat(*lines, STRV("Check it with:", verify));
 }
 

@@ -18,7 +18,7 @@ static bool is_left_over(const char *prefix)
     const strv own = STRV(LOCK_NAME, path_base(path_draft(CHANGES_NAME)));
     strv names = {0};
     return fs_is_dir(prefix) && fs_names(AT_FDCWD, prefix, &names, &(struct error){0}) &&
-           strv_union(own, names).count == own.count && lock_is_own(prefix) &&
+           strv_has_all(own, names) && lock_is_own(prefix) &&
            (names.count || (str_eq(path_base(prefix), "clsetup") && is_removable(prefix)));
 }
 

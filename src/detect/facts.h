@@ -112,8 +112,7 @@ struct facts {
     VEC(struct loader) loaders; /* the one that programs get comes first */
     icd_list icds;
     tool_list tools;
-    library_list
-        libraries; /* of those that an archive needs, the ones that are here; not a member */
+    library_list libraries; /* not a member: those that an archive needs, and that are here */
 };
 
 enum {

@@ -8,7 +8,7 @@
 static bool has_devices(const struct build *build, const struct profile *profile)
 {
     const strv devices = settings_devices(&profile->settings);
-    return devices.count && strv_union(build->devices, devices).count == build->devices.count;
+    return devices.count && strv_has_all(build->devices, devices);
 }
 
 /* One for the CPU alone would say nothing of a GPU that is out of reach. */
@@ -36,11 +36,10 @@ const struct profile *import_profile(const struct plan_request *request,
 static strv build_options(const struct solver *solver, const struct profile *profile)
 {
     const struct plan_request *request = solver->request;
-    const strv usual = settings_devices(&profile->settings);
     strv options = {0};
     if (!request->profile && profile->path)
         options = STRV("--profile", profile->name);
-    if (strv_union(usual, solver->devices).count > usual.count)
+    if (!strv_has_all(settings_devices(&profile->settings), solver->devices))
         options = strv_concat(
             options, STRV("--set", str_fmt("devices=%s", strv_join(solver->devices, ","))));
     return strv_concat(options, request->options);

@@ -40,10 +40,8 @@ bool changes_load(const char *prefix, struct changes *changes, struct error *err
         return false;
     }
     const json_int_t format = json_integer_value(json_object_get(json, "format"));
-    if (format > CHANGES_FORMAT)
-        return FAIL(err, ERROR_INPUT, "Use the newer clsetup that wrote it.",
-                    "%s has format %lld, and this clsetup reads %d", path_in(prefix), format,
-                    CHANGES_FORMAT);
+    if (!record_check_format(path_in(prefix), format, CHANGES_FORMAT, err))
+        return false;
     bool whole =
         format == CHANGES_FORMAT && record_decode(&changes_record, json, changes, &problem);
     FOR_EACH (entry, changes->entries)
@@ -93,7 +91,7 @@ strv missing_folders(const char *dir)
 
 const char *entry_target(const char *prefix)
 {
-    return path_join(prefix, "current/pocl.icd");
+    return path_join(prefix, "current/" GENERATION_ICD);
 }
 
 /* NULL for a link that is not clsetup's. */

@@ -64,7 +64,7 @@ static const char *odd_member(const struct import *import)
     if (build->series.count + build->patches.count > import->receipt.files.count)
         return "the list of patches";
     const strv kinds = STRV("cuda", "cpu");
-    if (build->devices.count > kinds.count || strv_union(kinds, build->devices).count > kinds.count)
+    if (build->devices.count > kinds.count || !strv_has_all(kinds, build->devices))
         return "the list of devices";
     const strv versions = STRV(choices->pocl.version, choices->llvm.version,
                                choices->cuda.version ?: "0", needs->cuda ?: "0");
@@ -99,10 +99,8 @@ static bool read_manifest(struct import *import, const char *dir, struct error *
     if (!record_load(path_join(dir, ARCHIVE_MANIFEST), &json, err))
         return err->kind == ERROR_INPUT && refuse_part(import, dir, err->message, err);
     const json_int_t format = json_integer_value(json_object_get(json, "format"));
-    if (format > ARCHIVE_FORMAT)
-        return FAIL(err, ERROR_INPUT, "Use the newer clsetup that wrote it.",
-                    "%s has format %lld, and this clsetup reads %d", import->path, format,
-                    ARCHIVE_FORMAT);
+    if (!record_check_format(import->path, format, ARCHIVE_FORMAT, err))
+        return false;
     return (format == ARCHIVE_FORMAT &&
             record_decode(&manifest_record, json, &import->manifest, err)) ||
            refuse(import, "its " ARCHIVE_MANIFEST " is not clsetup's", err);
@@ -189,8 +187,8 @@ bool import_unpack(const struct import *import, const char *dir, struct error *e
     return unpack(import, dir, err) && check_files(import, dir, err);
 }
 
-/* Fills the size, and gives the checksum. */
-static bool measure(struct import *import, const char **sha256, struct error *err)
+/* Refuses what is no file, or is too large to be worth reading. */
+static bool take_checksum(const struct import *import, const char **sha256, struct error *err)
 {
     struct stat info;
     const bool there = stat(import->path, &info) == 0;
@@ -200,10 +198,8 @@ static bool measure(struct import *import, const char **sha256, struct error *er
     if (there && info.st_size > ARCHIVE_LIMIT)
         return refuse(import, str_fmt("it is larger than %d MiB", ARCHIVE_LIMIT >> 20), err);
     *sha256 = there ? sha256_file(import->path) : NULL;
-    if (*sha256) {
-        import->bytes = info.st_size;
+    if (*sha256)
         return true;
-    }
     error_set_errno(err, "read", import->path);
     err->kind = ERROR_INPUT;
     return false;
@@ -213,7 +209,7 @@ bool import_open(const char *path, const char *sha256, struct import *import, st
 {
     *import = (struct import){.path = path};
     const char *found = NULL;
-    if (!measure(import, &found, err))
+    if (!take_checksum(import, &found, err))
         return false;
     if (sha256 && !str_eq(found, sha256)) {
         err->details = STRV(str_fmt("expected %s", sha256), str_fmt("found    %s", found));
@@ -228,7 +224,7 @@ bool import_open(const char *path, const char *sha256, struct import *import, st
     fs_remove(dir, &(struct error){0});
     /* The checksum that is shown and stored must be that of what was unpacked. */
     const char *again = NULL;
-    ok = ok && measure(import, &again, err) &&
+    ok = ok && take_checksum(import, &again, err) &&
          (str_eq(found, again) || refuse(import, "it changed while it was read", err));
     struct receipt *receipt = &import->receipt;
     receipt->origin = (struct origin){

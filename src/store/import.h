@@ -9,7 +9,6 @@ enum {
 
 struct import {
     const char *path;
-    long bytes;
     struct manifest manifest;
     struct receipt receipt; /* with this archive as its origin */
 };

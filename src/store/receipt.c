@@ -73,9 +73,8 @@ bool receipt_load(const char *generation_dir, struct receipt *receipt, struct er
     if (!record_load(path, &json, err))
         return FAIL(err, ERROR_FAILED, hint, "%s", err->message);
     const json_int_t format = json_integer_value(json_object_get(json, "format"));
-    if (format > RECEIPT_FORMAT)
-        return FAIL(err, ERROR_INPUT, "Use the newer clsetup that wrote it.",
-                    "%s has format %lld, and this clsetup reads %d", path, format, RECEIPT_FORMAT);
+    if (!record_check_format(path, format, RECEIPT_FORMAT, err))
+        return false;
     const json_t *clean = secret_hide_json(json);
     receipt->exposes = !json_equal(json, clean);
     if (!record_decode(&receipt_record, clean, receipt, err))

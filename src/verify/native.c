@@ -11,15 +11,14 @@ enum {
     ALL_BUILTINS_TIMEOUT_S = 3600,
 };
 
-bool verification_env(const struct verification *verification, strv libraries, strv *env,
-                      struct error *err)
+bool verification_env(const struct verification *verification, strv *env, struct error *err)
 {
     const char *vendors = path_join(verification->scratch, "vendors");
     const char *kernels = path_join(verification->scratch, "kernels");
     *env = env_with(env_with_vendors(env_clean(), vendors),
                     STRV(str_fmt("POCL_CACHE_DIR=%s", kernels)));
     return fs_fresh_dir(kernels, err) && fs_fresh_dir(vendors, err) &&
-           scratch_vendors(vendors, libraries, err);
+           scratch_vendors(vendors, STRV(verification->library), err);
 }
 
 void verification_add(struct verification *verification, struct check check)
@@ -141,8 +140,7 @@ static void run_checks(struct verification *verification, size_t number, strv en
 bool verify_native(struct verification *verification, struct error *err)
 {
     strv env = {0};
-    if (!fs_fresh_dir(verification->scratch, err) ||
-        !verification_env(verification, STRV(verification->library), &env, err) ||
+    if (!fs_fresh_dir(verification->scratch, err) || !verification_env(verification, &env, err) ||
         !use_entry(verification, &env, err))
         return false;
     const char *hint = "Check that the driver works (nvidia-smi) and is up to date, or try another "

@@ -31,7 +31,7 @@ static bool run_ctest(const struct round *round, strv arguments, struct proc_res
     if (!fs_fresh_dir(dir, err) ||
         !fs_write(path_join(dir, "CTestTestfile.cmake"),
                   str_fmt("subdirs([==[%s]==])\n", round->request->build_dir), err) ||
-        !verification_env(verification, STRV(verification->library), &env, err))
+        !verification_env(verification, &env, err))
         return false;
     const char *timeout = str_fmt("%ld", round->suite->timeout_s ?: DEFAULT_TIMEOUT_S);
     *result =

@@ -41,9 +41,8 @@ icd_list verify_neighbours(const char *vendors);
 
 /* For the checks' own use. */
 
-/* An environment whose loader sees only `libraries`, with an empty kernel cache. */
-bool verification_env(const struct verification *verification, strv libraries, strv *env,
-                      struct error *err);
+/* An environment whose loader sees only the library, with an empty kernel cache. */
+bool verification_env(const struct verification *verification, strv *env, struct error *err);
 void verification_add(struct verification *verification, struct check check);
 /* OpenCL's type of device for one of ours. */
 const char *device_type_of(const char *kind);

@@ -71,9 +71,8 @@ static void add_conda(const struct context *context, const struct run *run, strv
         PUSH(*lines, str_fmt("The conda environment %s has a loader of its own, which cannot see "
                              "the new platform. To show it there:",
                              *prefix));
-        PUSH(*lines,
-             str_fmt("  mkdir -p %s && ln -sf %s %s/" ICD_NAME, vendors,
-                     str_quote(path_join(context->places.prefix, "current/pocl.icd")), vendors));
+        PUSH(*lines, str_fmt("  mkdir -p %s && ln -sf %s %s/" ICD_NAME, vendors,
+                             str_quote(entry_target(context->places.prefix)), vendors));
     }
 }
 
